@@ -6,6 +6,7 @@ parts:
   - caption: start
     chapters:
       - file: book/en/essentials
+      - file: book/en/playground
   - caption: information
     chapters:
       - file: book/en/01-entropy

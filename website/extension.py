@@ -11,6 +11,7 @@ FEATURES = (
     "look",
     "editors",
     "drill",
+    "playground",
     "install",
     "pencil",
     "place",
@@ -24,6 +25,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_config_value("course_edition", "en", "env")
     app.add_config_value("course_editions", [], "env")
     app.add_config_value("course_editors", False, "env")
+    app.add_config_value("course_model", 0, "env")  # its size in bytes, if the site has it
     app.add_config_value("course_wheel", "", "env")
     for feature in FEATURES:
         import_module(f"website.{feature}.extension").setup(app)

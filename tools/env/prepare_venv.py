@@ -24,6 +24,8 @@ SITE = (
     "numpy",
     "hatchling",
     "pylatexenc",
+    "huggingface_hub",
+    "safetensors",
 )
 ADVICE = (
     "If a pinned version has no build for this Python, delete .venv and name another, as in "

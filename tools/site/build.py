@@ -16,6 +16,7 @@ from hatchling.builders.wheel import WheelBuilder
 from itlessons.language import load_words
 from website.editions.front_page import front_page
 from website.editors import runtime
+from website.playground.download import add_model
 
 from ..book.editions import editions, unlisted_faults
 from ..book.notebooks import ROOT
@@ -48,9 +49,15 @@ def build_site(source: Path = ROOT, site: Path = SITE, *, editors: bool = True) 
         finished = work / "site"
         finished.mkdir()
         editors = editors and _add_runtime(finished)
-        wheel = _add_wheel(finished)
+        has_playground = editors and (source / "book" / "en" / "playground.ipynb").exists()
+        settings = {
+            "course_editions": languages,
+            "course_editors": editors,
+            "course_model": _add_model(finished) if has_playground else 0,
+            "course_wheel": _add_wheel(finished),
+        }
         builds = {
-            language: pool.submit(_build_edition, source, language, editors, wheel, work)
+            language: pool.submit(_build_edition, source, language, settings, work)
             for language in languages
         }
         for language, build in builds.items():
@@ -67,26 +74,38 @@ def _add_wheel(site: Path) -> str:
 
 
 def _add_runtime(site: Path) -> bool:
-    """A reader without npm still gets the book, but CI must not publish it so."""
     try:
         downloads = runtime.download()
     except runtime.Unavailable as reason:
-        if os.environ.get("CI") == "true":
-            raise BuildError(f"CI=true needs the in-page editors, but {reason}") from None
-        print(f"Building without the in-page editors: {reason}", flush=True)
+        _do_without("the in-page editors", reason)
         return False
     runtime.assemble(downloads, site / "runtime")
     return True
 
 
-def _build_edition(source: Path, language: str, editors: bool, wheel: str, work: Path) -> Path:
+def _add_model(site: Path) -> int:
+    try:
+        return add_model(site, runtime.download())
+    except runtime.Unavailable as reason:
+        _do_without("the playground's model", reason)
+        return 0
+
+
+def _do_without(part: str, reason: Exception) -> None:
+    """A reader without npm or a network still gets the book, but CI must not publish it so."""
+    if os.environ.get("CI") == "true":
+        raise BuildError(f"CI=true needs {part}, but {reason}") from None
+    print(f"Building without {part}: {reason}", flush=True)
+
+
+def _build_edition(source: Path, language: str, settings: dict[str, object], work: Path) -> Path:
     """Run Jupyter Book with the edition's folder as its root, and return the folder of HTML."""
     print(f"Building book/{language} ...", flush=True)
     work = work / language
     work.mkdir()
     toc = (source / "_toc.yml").read_text(encoding="utf-8")
     (work / "_toc.yml").write_text(toc.replace("book/en/", ""), encoding="utf-8")
-    config = _config(language, editions(source / "book"), editors, wheel)
+    config = _config(language, settings)
     (work / "_config.yml").write_text(yaml.safe_dump(config), encoding="utf-8")
     # A process each, since Sphinx keeps its language in globals.
     run = subprocess.run(
@@ -108,7 +127,7 @@ def _build_edition(source: Path, language: str, editors: bool, wheel: str, work:
     return work / "_build" / "html"
 
 
-def _config(language: str, languages: list[str], editors: bool, wheel: str) -> dict[str, object]:
+def _config(language: str, settings: dict[str, object]) -> dict[str, object]:
     config = yaml.safe_load((ROOT / "_config.yml").read_text(encoding="utf-8"))
     words = _words_by_feature(language)
     config["title"] = words["editions"]["title"]
@@ -119,9 +138,7 @@ def _config(language: str, languages: list[str], editors: bool, wheel: str) -> d
         nb_code_prompt_show=words["look"]["show_code"],
         nb_code_prompt_hide=words["look"]["hide_code"],
         course_edition=language,
-        course_editions=languages,
-        course_editors=editors,
-        course_wheel=wheel,
+        **settings,
     )
     return config
 

@@ -130,7 +130,7 @@ export function mountExercise(box, { key, name, stub, torchStub, onCheck = () =>
     const { code } = answer.state;
     if (isChecking(library) && checks[library].code === code) return; // a double click
     const checked = (checks[library] = { ...answer.state, library });
-    const verdict = python.grade({ name, code, language, library }, showPython);
+    const verdict = python.ask({ name, code, language, library }, showPython);
     onCheck({ ...checked, verdict });
     showResult();
     checked.verdict = await verdict;

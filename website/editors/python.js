@@ -1,4 +1,4 @@
-// The page's side of the worker. All the editors of a page share one, and it grades one at a time.
+// The page's side of the worker. A page has one, which answers one request at a time.
 
 // Seconds without a word from the worker, after which it is ended.
 const LONGEST_CHECK = 20;
@@ -7,7 +7,7 @@ const LONGEST_STALL = 60;
 let worker = null;
 let ready = false;
 let failed = false; // then only Check tries again, and not each keystroke
-let fetching = false; // the stand-in for PyTorch, which comes with the first check that needs it
+let fetching = false; // the stand-in for PyTorch, or the model, when a request first needs it
 let percent = 0;
 let job = null; // { request, resolve, awaited }
 let watchdog = null;
@@ -24,8 +24,8 @@ export function isAwaited() {
   return job?.awaited ?? false;
 }
 
-/** Resolves to a verdict of grade.py, or to a `problem`. A check under way is cancelled first. */
-export function grade(request, listener) {
+/** Resolves to the worker's verdict, or to a `problem`. A check under way is cancelled first. */
+export function ask(request, listener) {
   cancel();
   return new Promise((resolve) => {
     job = { request, resolve, awaited: true };
@@ -70,12 +70,13 @@ function watch(problem, seconds) {
 
 function receive(message) {
   clearTimeout(watchdog);
+  if (message.error)
+    return giveUp({ problem: ready && !fetching ? "crashed" : "unloaded", error: message.error });
   fetching = message.fetching ?? false;
+  if (message.fetched) onState({ busy: true, fetched: message.fetched });
   if (fetching) return watch("stalled", LONGEST_STALL);
   if ("fetching" in message) return watch("too_long", LONGEST_CHECK);
   if (message.verdict) return finish(message.verdict);
-  if (message.error)
-    return giveUp({ problem: ready ? "crashed" : "unloaded", error: message.error });
   if (message.ready) {
     ready = true;
     if (job) send();

@@ -18,6 +18,10 @@ PINS = ("package.json", "package-lock.json", "wheels.txt")
 BROWSER_PYTHON = ["--python-version", "3.14", "--platform", "pyemscripten_2026_0_wasm32"]
 PYODIDE_SCRIPTS = ("pyodide.mjs", "pyodide.asm.mjs")
 PYODIDE_DATA = ("pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json")
+IN_BROWSER = (
+    *("editors/grade.py", "editors/isolation.py", "editors/lacking.py"),
+    *("playground/own.py", "playground/readings.py", "playground/spelling.py"),
+)
 
 
 class Unavailable(Exception):
@@ -76,7 +80,7 @@ def assemble(downloads: Path, runtime: Path) -> None:
     size = sum((runtime / name).stat().st_size for name in fetched)
     subprocess.run(
         ["node", str(modules / "esbuild" / "bin" / "esbuild"), "practice.js", "worker.js"]
-        + ["search=../search/search.js"]
+        + ["search=../search/search.js", "playground=../playground/playground.js"]
         + ["--bundle", "--splitting", "--format=esm", "--minify", "--log-level=warning"]
         + ["--external:./pyodide.mjs", f"--define:DOWNLOAD_BYTES={size}"]
         + [f"--outdir={runtime}"],
@@ -89,8 +93,8 @@ def assemble(downloads: Path, runtime: Path) -> None:
 def _zip_checker(archive: Path) -> None:
     package = ROOT / "itlessons"
     with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as zipped:
-        for name in ("grade.py", "isolation.py", "lacking.py"):
-            zipped.write(HERE / name, f"editors/{name}")
+        for name in IN_BROWSER:
+            zipped.write(ROOT / "website" / name, f"website/{name}")
         for path in sorted(package.rglob("*")):
             if path.is_file() and not {"__pycache__", "plots"} & set(
                 path.relative_to(package).parts

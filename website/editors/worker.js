@@ -31,10 +31,26 @@ function fail(error) {
   postMessage({ error: String(error) });
 }
 
-async function archive(name) {
+async function download(name, onBytes = () => {}) {
   const response = await fetch(new URL(name, import.meta.url));
   if (!response.ok) throw new Error(`${response.status} ${response.url}`);
-  return response.arrayBuffer();
+  const parts = [];
+  for (let reader = response.body.getReader(), part; !(part = await reader.read()).done;) {
+    parts.push(part.value);
+    onBytes(part.value.length);
+  }
+  return new Blob(parts).arrayBuffer();
+}
+
+/** Resolves to the function that answers the playground's requests. */
+async function addModel(python, addresses) {
+  let fetched = 0;
+  const count = (bytes) => postMessage({ fetching: true, fetched: (fetched += bytes) });
+  postMessage({ fetching: true });
+  const { openModel } = await import("../playground/model.js");
+  const answer = await openModel(python, addresses, (url) => download(url, count));
+  postMessage({ fetching: false });
+  return answer;
 }
 
 async function start() {
@@ -42,33 +58,36 @@ async function start() {
   const { loadPyodide } = await import("./pyodide.mjs");
   const [python, ...archives] = await Promise.all([
     loadPyodide({ indexURL: new URL(".", import.meta.url).href }),
-    archive("numpy.zip"),
-    archive("checker.zip"),
+    download("numpy.zip"),
+    download("checker.zip"),
   ]);
   stopCounting();
   const extractDir = python.runPython("import site; site.getsitepackages()[0]");
   for (const bytes of archives) python.unpackArchive(bytes, "zip", { extractDir });
   python.setStdin({ error: true });
-  const { grade } = python.pyimport("editors.grade");
+  const { grade } = python.pyimport("website.editors.grade");
 
   let hasTorch = false;
   async function addTorch() {
     postMessage({ fetching: true });
-    python.unpackArchive(await archive("torch.zip"), "zip", { extractDir });
+    python.unpackArchive(await download("torch.zip"), "zip", { extractDir });
     // Imported outside any check, so that it is not forgotten after each.
     python.runPython("import importlib; importlib.invalidate_caches(); import torch");
     hasTorch = true;
     postMessage({ fetching: false });
   }
 
-  self.onmessage = async ({ data: { name, code, language, library } }) => {
+  let askModel = null;
+  self.onmessage = async ({ data: { model, ...request } }) => {
+    const { name, code, language, library } = request;
     try {
       if (!hasTorch && (library === "torch" || /\btorch\b/.test(code))) await addTorch();
     } catch (error) {
       return postMessage({ verdict: { problem: "no_torch", error: String(error) } });
     }
     try {
-      postMessage({ verdict: JSON.parse(grade(name, code, language)) });
+      if (model) askModel ??= await addModel(python, model);
+      postMessage({ verdict: model ? askModel(request) : JSON.parse(grade(name, code, language)) });
     } catch (error) {
       fail(error);
     }

@@ -1,0 +1,1 @@
+"""The playground: a real language model that scores the reader's own text, in the browser."""
