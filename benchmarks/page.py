@@ -1,14 +1,16 @@
-"""How long a reader of the site waits for a verdict, once Python is loaded. Needs Chromium."""
+"""How long a reader of the site waits for a verdict, or for the model. Needs Chromium."""
 
 import os
 import shutil
 import statistics
+import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
 
 from playwright.sync_api import Locator, Page, sync_playwright
 
+from itlessons import story
 from tools.site.build import build_site
 from tools.site.serve import open_server
 
@@ -24,6 +26,32 @@ TIME_CHECK = """box => new Promise(resolve => {
         if (result.childElementCount) resolve((performance.now() - started) / 1000);
     }).observe(result, { childList: true });
 })"""
+
+TIME_READING = """(box, text) => new Promise(resolve => {
+    const started = performance.now();
+    const [field, reading] = [box.querySelector("textarea"), box.querySelector(".reading")];
+    field.value = text;
+    field.dispatchEvent(new Event("input"));
+    new MutationObserver(() => {
+        if (reading.ariaBusy !== "false") return;
+        const tokens = reading.querySelectorAll(".token:not(.unscored)").length;
+        resolve([tokens, (performance.now() - started) / 1000]);
+    }).observe(reading, { attributes: true });
+})"""
+
+
+def time_playground(page: Page) -> None:
+    box = page.locator("#playground")
+    started = time.perf_counter()
+    box.get_by_role("button").first.click()
+    box.locator(".token").first.wait_for()
+    rows = [["the first, with loading", f"{time.perf_counter() - started:.2f}"]]
+    words = story().split()
+    for length in (5, 21, 85, 380):
+        texts = [" ".join(words[100 * n :][:length]) for n in range(7)]
+        tokens, seconds = zip(*(box.evaluate(TIME_READING, text) for text in texts), strict=True)
+        rows.append([f"{statistics.median(tokens)} tokens", f"{statistics.median(seconds):.2f}"])
+    print_table("Seconds to a perplexity in the playground", ["text", "median"], rows)
 
 
 def seconds_to_verdict(box: Locator, code: str) -> float:
@@ -58,6 +86,8 @@ def run() -> None:
         server = open_server(site)
         Thread(target=server.serve_forever, daemon=True).start()
         page = playwright.chromium.launch(executable_path=chromium).new_page()
+        page.goto(f"http://127.0.0.1:{server.server_port}/en/playground.html")
+        time_playground(page)
         for chapter in sorted(site.glob("en/[0-9]*.html")):
             if "data-name=" in chapter.read_text(encoding="utf-8"):
                 page.goto(f"http://127.0.0.1:{server.server_port}/en/{chapter.name}")

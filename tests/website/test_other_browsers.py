@@ -1,4 +1,4 @@
-"""A reader's first visit, in Firefox and in WebKit: a page, a search and an exercise."""
+"""A reader's first visit, in Firefox and in WebKit: a page, a search, an exercise, the model."""
 
 import shutil
 
@@ -64,3 +64,16 @@ def test_a_first_visit(tab, runtime, course):
     tab.focus(f"{BOX} .cm-content")
     tab.wait_for(HOLDS_ANSWER)
     assert tab.evaluate(IS_PASSED)
+
+
+def test_the_playground(tab, runtime, course):
+    totals = "document.querySelector('#playground .result').innerText"
+    tab.open(f"{course.url}en/playground.html")
+    tab.focus("#playground button")
+    tab.type(ENTER)
+    tab.wait_for(f"{totals}.includes('Perplexity 25.2')")
+    tab.focus("#playground textarea")
+    tab.type("a", holding=CONTROL)
+    tab.type("The keys are on the table.")
+    tab.wait_for(f"{totals}.includes('Perplexity 70.2')")
+    assert tab.evaluate("document.documentElement.scrollWidth <= innerWidth")

@@ -40,7 +40,8 @@ async function keep(cache, urls, files) {
 function bytesOf(tokenizer) {
   const bytes = tokenizer.decoder.byte_decoder;
   // The last few ids only pad the model's tables, and spell nothing.
-  return (id) => [...(tokenizer.id_to_token(id) ?? "")].map((x) => bytes[x] ?? x.charCodeAt(0));
+  const letters = (id) => [...(tokenizer.id_to_token(id) ?? "")];
+  return (id) => letters(id).map((letter) => Number(bytes[letter] ?? letter.charCodeAt(0)));
 }
 
 function answer(model, tokenizer, { text, prompt = "", start = true, shift = true, ...own }) {

@@ -17,7 +17,7 @@ from ..editors.isolation import isolated
 
 
 def run_own(name: str, code: str, logits: Array, ids: Array) -> dict[str, Any]:
-    """The `right` value, and either the answer's `value` and whether it `agrees`, or its `error`."""
+    """The `right` value, and the answer's `value` and whether it `agrees`, or its `error`."""
     exercise = EXERCISES[name]
     if name != "causal_perplexity":  # the other exercises' labels are already shifted
         logits, ids = logits[:-1], ids[1:]

@@ -20,7 +20,7 @@ export function explain({ problem, tokens, seconds, error }) {
   return problem === "many_tokens" ? tr(problem, tokens, MOST_TOKENS) : tr(problem, seconds ?? error);
 }
 
-/** With `eager`, the most surprising token is chosen until the reader chooses one. */
+/** With `eager`, the last token is chosen until the reader chooses one. */
 export function createReading({ eager }) {
   const name = `reading-${created++}`;
   const totals = html("p", { class: "result", role: "status" });
@@ -87,11 +87,7 @@ export function createReading({ eager }) {
     );
   }
 
-  function current() {
-    if (chosen !== null || !eager || !tokens.length) return chosen;
-    const losses = tokens.map(({ nats }) => nats ?? -1);
-    return losses.indexOf(Math.max(...losses));
-  }
+  const current = () => chosen ?? (eager && tokens.length ? tokens.length - 1 : null);
 
   function choose(index) {
     chosen = index;

@@ -15,7 +15,7 @@ def readable(spelt: bytes, last: int | None = None) -> str:
     parts = []
     for shows, run in groupby(text, _shows):
         part = "".join(run)
-        hexed = part.encode(errors="surrogateescape").hex(" ").upper()
+        hexed = part.encode(errors="surrogateescape").hex("-").upper()
         parts.append(part if shows else f"<{hexed}>")
     return "".join(parts)
 
