@@ -28,6 +28,7 @@ parts:
       - file: book/en/10-entropy-at-work
       - file: book/en/11-interview
       - file: book/en/drill
+      - file: book/en/review
   - caption: beyond
     chapters:
       - file: book/en/12-sampling

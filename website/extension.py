@@ -14,6 +14,7 @@ FEATURES = (
     "playground",
     "install",
     "pencil",
+    "review",
     "place",
     "editions",
     "search",

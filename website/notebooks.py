@@ -9,6 +9,7 @@ from nbformat import NotebookNode
 
 LINES_PER_CELL = 10_000  # MyST-NB numbers line 3 of cell 12 as 120003
 FENCED_CODE = re.compile(r"^[> ]*```(\w*)\n(.*?)^[> ]*```$", re.DOTALL | re.MULTILINE)
+QUESTION = r'<details id="(?P<id>q-[a-z0-9-]+)">\n<summary>'
 _SOLUTION = re.compile(r'<details class="solution">(.*?)</details>', re.DOTALL)
 _CHECKING = re.compile(r'^(?:from itlessons import check|check\(")', re.MULTILINE)
 

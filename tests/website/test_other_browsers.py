@@ -1,4 +1,4 @@
-"""A reader's first visit, in Firefox and in WebKit: a page, a search, an exercise, the model."""
+"""A reader's first visit to each part of the site, in Firefox and in WebKit."""
 
 import shutil
 
@@ -77,3 +77,15 @@ def test_the_playground(tab, runtime, course):
     tab.type("The keys are on the table.")
     tab.wait_for(f"{totals}.includes('Perplexity 70.2')")
     assert tab.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_the_review(tab, runtime, course):
+    left = "document.querySelector('.review-left').innerText"
+    tab.open(f"{course.url}en/review.html")
+    tab.focus(".review-card button")
+    tab.type(ENTER)
+    tab.wait_for(f"{left} === 'Left today: 34'")
+    tab.type(" ")
+    tab.wait_for("document.querySelector('.review-answer mjx-container').offsetWidth")
+    tab.type("1")
+    tab.wait_for(f"{left} === 'Left today: 33'")

@@ -24,6 +24,7 @@ export function createClock(head, seed) {
 
   // It is stored every second, since a tab that crashes gets no chance to save.
   function tick() {
+    if (!head.isConnected) return null; // the review has gone on to its next card
     const task = readTask(seed);
     const now = performance.now();
     const counted = spent + (now - (since ?? now)) / 1000;

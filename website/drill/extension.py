@@ -49,7 +49,7 @@ class PlaceDrill(SphinxPostTransform):
         return (
             f'<link rel="stylesheet" href="{folder}/drill.css">'
             f'<div id="drill" data-kept data-catalogue="{folder}/tasks.json" '
-            f'data-words="{escape(json.dumps(words, ensure_ascii=False))}">'
+            f'data-drill-words="{escape(json.dumps(words, ensure_ascii=False))}">'
             f'<p class="practice-problem practice-unloaded">{escape(words["unloaded"])}</p></div>'
         )
 

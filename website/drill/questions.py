@@ -16,7 +16,7 @@ INTERVIEW, FURTHER = "11-interview", ("12-sampling", "13-training-losses")
 def copy_questions(env: BuildEnvironment, docname: str) -> Iterator[nodes.container]:
     """A container for each cell whose id starts with `q-`."""
     for name in (INTERVIEW, *FURTHER):
-        cells, blocks = _read(env, docname, name)
+        cells, blocks = read_chapter(env, docname, name)
         classes = ["drill-question", "drill-further"] if name in FURTHER else ["drill-question"]
         for cell in cells:
             if cell.node.id.startswith("q-"):
@@ -27,7 +27,7 @@ def copy_questions(env: BuildEnvironment, docname: str) -> Iterator[nodes.contai
 def copy_exercises(env: BuildEnvironment, docname: str) -> Iterator[nodes.container]:
     """A container for each exercise's section, with a box for its editor in place of its cell."""
     for name in FURTHER:
-        cells, blocks = _read(env, docname, name)
+        cells, blocks = read_chapter(env, docname, name)
         for exercise in find_exercises(cells):
             code = next(b for b in blocks if b.get("cell_index") == exercise.cell.number - 1)
             box = f'<div data-name="{exercise.name}" data-stub="{escape(exercise.stub)}"></div>'
@@ -40,7 +40,9 @@ def copy_exercises(env: BuildEnvironment, docname: str) -> Iterator[nodes.contai
             yield nodes.container("", *own, classes=["drill-exercise"])
 
 
-def _read(env: BuildEnvironment, docname: str, name: str) -> tuple[list[Cell], list[nodes.Element]]:
+def read_chapter(
+    env: BuildEnvironment, docname: str, name: str
+) -> tuple[list[Cell], list[nodes.Element]]:
     """A chapter's cells, and its blocks, whose links are still to be resolved from `docname`."""
     chapter = str(PurePosixPath(docname).with_name(name))
     doctree = env.get_doctree(chapter)

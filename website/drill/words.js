@@ -1,9 +1,9 @@
 // The build puts the edition's words, from words.toml, into the page.
-const words = JSON.parse(document.getElementById("drill").dataset.words);
+import { sayer } from "../editors/dom.js";
 
-export function say(key, values = {}) {
-  return words[key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
-}
+const words = JSON.parse(document.querySelector("[data-drill-words]").dataset.drillWords);
+
+export const say = sayer(words);
 
 /** Why an attempt failed, where the checker named no mistake. */
 export const { reasons } = words;

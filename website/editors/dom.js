@@ -8,6 +8,11 @@ export function appendButton(parent, text, onclick, className = "") {
   return Object.assign(append(parent, "button", className, text), { type: "button", onclick });
 }
 
+/** A function that gives one of the `words`, with each {name} filled in. */
+export function sayer(words) {
+  return (key, values = {}) => words[key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
+}
+
 export function saveFile(name, text, type) {
   const href = URL.createObjectURL(new Blob([text], { type }));
   Object.assign(document.createElement("a"), { href, download: name }).click();

@@ -76,6 +76,7 @@ export function showProgress(section) {
     }
     chooser.value = ""; // or choosing the same file again would do nothing
     refresh();
+    section.dispatchEvent(new Event("imported"));
   };
 
   refresh();

@@ -10,10 +10,12 @@ const keys = new WeakMap();
 
 /** A record of an unknown kind is valid, so that it survives export and import. */
 export function isRecord(record) {
-  const { kind, exercise, at, library, code, passed } = record ?? {};
+  const { kind, exercise, at, library, code, passed, knew, time, day } = record ?? {};
   const isText = (value) => typeof value === "string";
-  const dated = Number.isInteger(at) && at >= 0 && at < LAST_DATE / 2;
-  if (!(isText(kind) && /^[a-z]+$/.test(kind) && isText(exercise) && dated)) return false;
+  const isTime = (value) => Number.isInteger(value) && value >= 0 && value < LAST_DATE / 2;
+  if (!(isText(kind) && /^[a-z]+$/.test(kind) && isText(exercise) && isTime(at))) return false;
+  if (kind === "mark") return typeof knew === "boolean" && isTime(time);
+  if (kind === "interview") return isText(day) && /^(\d{4}-\d\d-\d\d)?$/.test(day);
   if (kind !== "answer") return true;
   const marked = typeof passed === "boolean";
   return isText(library) && (isText(code) || code === null) && (marked || passed === undefined);
@@ -33,6 +35,11 @@ export function read({ kind, exercise } = {}) {
   }
   // Every tab must agree on the order, so the key settles a tie.
   return found.sort((a, b) => b.at - a.at || (keys.get(a) < keys.get(b) ? 1 : -1));
+}
+
+/** The keys whose values are no records. They are never read, and never deleted. */
+export function damagedKeys() {
+  return storedKeys().filter((key) => key.startsWith(PREFIX) && !isRecord(parse(key)));
 }
 
 function storedKeys() {

@@ -18,6 +18,7 @@ PINS = ("package.json", "package-lock.json", "wheels.txt")
 BROWSER_PYTHON = ["--python-version", "3.14", "--platform", "pyemscripten_2026_0_wasm32"]
 PYODIDE_SCRIPTS = ("pyodide.mjs", "pyodide.asm.mjs")
 PYODIDE_DATA = ("pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json")
+BUNDLED = ("playground", "review", "search")  # the other features whose scripts need npm
 IN_BROWSER = (
     *("editors/grade.py", "editors/isolation.py", "editors/lacking.py"),
     *("playground/own.py", "playground/readings.py", "playground/spelling.py"),
@@ -80,7 +81,7 @@ def assemble(downloads: Path, runtime: Path) -> None:
     size = sum((runtime / name).stat().st_size for name in fetched)
     subprocess.run(
         ["node", str(modules / "esbuild" / "bin" / "esbuild"), "practice.js", "worker.js"]
-        + ["search=../search/search.js", "playground=../playground/playground.js"]
+        + [f"{feature}=../{feature}/{feature}.js" for feature in BUNDLED]
         + ["--bundle", "--splitting", "--format=esm", "--minify", "--log-level=warning"]
         + ["--external:./pyodide.mjs", f"--define:DOWNLOAD_BYTES={size}"]
         + [f"--outdir={runtime}"],

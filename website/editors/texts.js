@@ -1,9 +1,7 @@
 // The build puts the edition's texts, from words.toml, into the page.
+import { sayer } from "./dom.js";
+
 const settings = document.querySelector(".practice-settings").dataset;
-const texts = JSON.parse(settings.texts);
 
 export const language = settings.language;
-
-export function say(key, values = {}) {
-  return texts[key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
-}
+export const say = sayer(JSON.parse(settings.texts));

@@ -16,7 +16,7 @@ from .own import run_own
 from .spelling import characters_of, readable
 
 GUESSES = 5
-CONTEXT_SHOWN = 60  # characters
+CONTEXT_SHOWN = 100  # characters
 
 
 class Model:

@@ -9,7 +9,7 @@ from bs4 import BeautifulSoup, SoupStrainer, Tag
 from pylatexenc.latex2text import LatexNodes2Text
 
 FURNITURE = (
-    ".headerlink, details.hide > summary, script, style, iframe, button, [hidden], "
+    ".headerlink, details.hide > summary, script, style, template, iframe, button, [hidden], "
     ".practice, .practice-problem, .pencil, .tag_exercise .cell_output, #drill-later"
 )
 HEADINGS = ("h1", "h2", "h3")

@@ -152,7 +152,7 @@ def test_import_merges_and_keeps_both_sides_of_a_conflict(reader, browser, edito
     Exercise(reader.page, "surprisal").write("here")
     reader.open("en/index")
     told = reader.import_(exported)
-    expect(told).to_contain_text("Exercises updated: 2")
+    expect(told).to_contain_text("Exercises and questions updated: 2")
     expect(told.get_by_role("link")).to_have_text(["entropy"])
     expect(reader.page.locator("#progress")).to_contain_text("1 of 3")
 

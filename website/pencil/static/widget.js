@@ -31,7 +31,8 @@ export function showFailure(box, words, retry) {
   box.replaceChildren(make("p", { role: "alert" }, words.unloaded), button(words.retry, retry));
 }
 
-export function showProblems(box, words, kinds) {
+/** `onVerdict` hears whether each problem was right at the first try. */
+export function showProblems(box, words, kinds, onVerdict = () => {}) {
   const deck = deal(kinds);
   const question = make("div", { className: "pencil-question", tabIndex: -1 });
   const precision = make("span", {});
@@ -89,6 +90,7 @@ export function showProblems(box, words, kinds) {
     counted = true;
     score.tried += 1;
     score.right += right && !steps.open;
+    onVerdict(right && !steps.open);
     showTally();
   }
 

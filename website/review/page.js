@@ -1,0 +1,128 @@
+// The review page: the next card that is due, and under it the interview's day and the Anki file.
+import { append, appendButton, saveFile, whenChanged } from "../editors/dom.js";
+import { damagedKeys, isBlocked, isSaved, read } from "../editors/records.js";
+import { ankiText } from "./anki.js";
+import { showExercise, showQuestion } from "./card.js";
+import { ESSENTIALS } from "./deck.js";
+import { saveInterview, whyUnsaved } from "./marks.js";
+import { EXERCISES, isDue, midnight, readCards } from "./schedule.js";
+import { language, say, sayDay } from "./words.js";
+
+/** Returns the function that brings the page up to date. */
+export function createPage(box) {
+  box.replaceChildren();
+  const alerts = Object.assign(append(box, "div"), { role: "alert" });
+  const left = Object.assign(append(box, "p", "review-left"), { role: "status" });
+  const card = Object.assign(append(box, "div", "review-card"), { tabIndex: -1 });
+  const showInterview = createInterview(box);
+  const anki = () => saveFile(`itlessons-${language}.txt`, ankiText(), "text/plain");
+  const takeAlong = append(box, "div", "practice-bar");
+  appendButton(takeAlong, say("anki"), anki);
+  append(takeAlong, "span", "practice-status", say("anki_how"));
+
+  // place.js carries this through a reload, Back and a change of edition.
+  const state = new URLSearchParams(box.dataset.kept);
+  const kept = {
+    get: (key) => state.get(key) ?? "",
+    set(values) {
+      for (const [key, value] of Object.entries(values)) state.set(key, value);
+      box.dataset.kept = state;
+    },
+  };
+  const skipped = new Set();
+  let showing = null;
+
+  const showAlerts = whenChanged((texts) => {
+    alerts.replaceChildren();
+    for (const text of texts) append(alerts, "p", "practice-problem", text);
+  });
+
+  async function refresh() {
+    const cards = await readCards();
+    const unmet = ESSENTIALS.filter((id) => !cards.some((met) => met.id === id));
+    const queue = inOrder(cards.filter(isDue), kept.get("learning") ? unmet : []).filter(
+      (id) => !skipped.has(id),
+    );
+    left.textContent = queue.length ? say("left", { count: queue.length }) : "";
+    showAlerts(problems());
+    showInterview();
+    // Another tab may have marked the question, but an exercise stays until the reader moves on.
+    if (queue.includes(showing) || showing in EXERCISES) return;
+    const id = queue.includes(kept.get("id")) ? kept.get("id") : queue[0];
+    if (id !== kept.get("id")) kept.set({ id: id ?? "", shown: "", seed: "" });
+    showing = id ?? null;
+    if (card.contains(document.activeElement)) card.focus({ preventScroll: true });
+    window.MathJax?.typesetClear?.([card]);
+    card.replaceChildren();
+    if (!id) showRest(cards, unmet);
+    else (id in EXERCISES ? showExercise : showQuestion)(card, id, kept, moveOn);
+  }
+
+  async function moveOn(mark) {
+    if (!mark) skipped.add(showing);
+    showing = null;
+    kept.set({ id: "", shown: "", seed: "" });
+    await refresh();
+    card.focus({ preventScroll: true });
+    if (card.getBoundingClientRect().top < 0) box.scrollIntoView({ behavior: "instant" });
+  }
+
+  function showRest(cards, unmet) {
+    const soonest = Math.min(...cards.map(({ due }) => due));
+    if (!cards.length) append(card, "p", "", say("newcomer"));
+    else if (cards.some(isDue)) append(card, "p", "", say("skipped"));
+    else append(card, "p", "", say("rest", { day: sayDay(soonest) }));
+    if (!unmet.length) return;
+    const learn = () => {
+      kept.set({ learning: "yes" });
+      moveOn(true);
+    };
+    const bar = append(card, "div", "practice-bar review-actions");
+    appendButton(bar, say("learn", { count: unmet.length }), learn, "practice-check");
+  }
+
+  addEventListener("keydown", (event) => {
+    const { target, key, repeat, altKey, ctrlKey, metaKey } = event;
+    if (repeat || altKey || ctrlKey || metaKey) return;
+    if (target !== document.body && !card.contains(target)) return;
+    const name = key === " " ? "Space" : key;
+    const button = [...card.querySelectorAll("button")].find((b) => b.ariaKeyShortcuts === name);
+    if (!button) return;
+    event.preventDefault();
+    button.click();
+  });
+  return refresh;
+}
+
+/** Questions, new questions, exercises, and last what was missed, the oldest miss first. */
+function inOrder(due, unmet) {
+  const ids = (wanted) => due.filter(wanted).map(({ id }) => id);
+  due.sort((a, b) => a.last.at - b.last.at);
+  return [
+    ...ids(({ id, last }) => last.knew && !(id in EXERCISES)),
+    ...unmet,
+    ...ids(({ id, last }) => last.knew && id in EXERCISES),
+    ...ids(({ last }) => !last.knew),
+  ];
+}
+
+function problems() {
+  const damaged = damagedKeys().map((key) => say("damaged", { key }));
+  return isBlocked() || !read().every(isSaved) ? [whyUnsaved(), ...damaged] : damaged;
+}
+
+function createInterview(box) {
+  const bar = append(box, "div", "practice-bar review-interview");
+  const field = append(append(bar, "label", "", say("interview")), "input");
+  const note = Object.assign(append(bar, "span", "practice-status"), { role: "status" });
+  Object.assign(field, { type: "date", max: "9999-12-31" });
+  field.onchange = () => saveInterview(field.value);
+  return () => {
+    const day = read({ kind: "interview" })[0]?.day ?? "";
+    if (document.activeElement !== field) field.value = day;
+    const noon = new Date(`${day}T12:00`).getTime();
+    if (Number.isNaN(noon)) note.textContent = say("no_interview");
+    else if (noon < midnight(Date.now())) note.textContent = say("interview_over");
+    else note.textContent = say("eve", { day: sayDay(Math.max(midnight(noon, -1), Date.now())) });
+  };
+}
