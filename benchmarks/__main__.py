@@ -5,7 +5,19 @@ from importlib.metadata import version
 
 import torch
 
-from . import accuracy, chance, checker, coverage, documents, logits, page, tables, templates, text
+from . import (
+    accuracy,
+    chance,
+    checker,
+    conventions,
+    coverage,
+    documents,
+    logits,
+    page,
+    tables,
+    templates,
+    text,
+)
 
 SUITES = {
     "accuracy": accuracy.run,
@@ -21,6 +33,7 @@ SUITES = {
     "documents": documents.run_speed,
     "more-documents": documents.run_growth,
     "harness": documents.run_values,
+    "conventions": conventions.run,
     "coverage": coverage.run,
     "templates": templates.run,
     "gpu": logits.run_gpu,

@@ -26,10 +26,12 @@ from .score import Score
 from .stories import story
 from .text import (
     Comparison,
+    Reconciliation,
     TextScore,
     compare,
     interval,
     model_kl,
+    reconcile,
     score_chat,
     score_text,
     score_texts,
@@ -43,6 +45,7 @@ __all__ = [
     "CheckResult",
     "Comparison",
     "Diagnosis",
+    "Reconciliation",
     "Score",
     "TextScore",
     "all_reduce",
@@ -64,6 +67,7 @@ __all__ = [
     "mutual_information",
     "mutual_information_from_samples",
     "normalize",
+    "reconcile",
     "score_chat",
     "score_logits",
     "score_logprobs",

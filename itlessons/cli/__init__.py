@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 
 from ..language import say, speaking
-from . import compare, drill, grade, ppl, ranks, start
+from . import compare, drill, grade, ppl, ranks, reconcile, start
 from .files import CommandError, reason
 from .options import Parser, add_language, language_in
 from .terminal import show
@@ -41,7 +41,7 @@ def _run(arguments: Sequence[str] | None) -> int:
     parser = Parser(prog="itlessons", description=say("cli", "about"))
     add_language(parser)
     commands = parser.add_subparsers(dest="command", required=True)
-    for command in (start, grade, drill, ppl, compare):
+    for command in (start, grade, drill, ppl, compare, reconcile):
         command.add_to(commands)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a Windows pipe may have no ✓

@@ -95,7 +95,7 @@ def make_scorer(
     passes = {key: getattr(options, key) for key in ("window", "stride", "batch_tokens")}
     lender = rival.tokenizer if rival and not tokenizer.chat_template else None
     said: list[str] = []
-    with _blaming(name, said):
+    with blaming(name, said):
         encoder = Encoder(tokenizer, bos=not options.no_bos, template_from=lender, **tokens)
         scorer = Scorer(models, encoder, others=[rival.model] if rival else [], **passes)
     show(*said, file=sys.stderr)
@@ -104,9 +104,12 @@ def make_scorer(
 
 def about(loaded: Loaded, options: argparse.Namespace) -> dict[str, object]:
     """What a row must hold to be repeated, besides its fields and its score's own settings."""
-    versions = {"itlessons": __version__, "transformers": require("transformers").__version__}
     chosen = {"turns": options.turns, "literal": options.literal}
-    return {"model": loaded.name, **loaded.origin, **chosen, "versions": versions}
+    return {"model": loaded.name, **loaded.origin, **chosen, "versions": versions()}
+
+
+def versions() -> dict[str, str]:
+    return {"itlessons": __version__, "transformers": require("transformers").__version__}
 
 
 def measure(
@@ -127,12 +130,12 @@ def _measure(
 ) -> Iterator[Result]:
     said: list[list[str]] = [[] for _ in pool]
 
-    def blaming(name: str, i: int) -> Any:
-        return _blaming(say("cli", "model-on", name=name, place=pool[i].place), said[i])
+    def about_document(name: str, i: int) -> Any:
+        return blaming(say("cli", "model-on", name=name, place=pool[i].place), said[i])
 
     def encoded(name: str, scorer: Scorer) -> Iterator[Encoded]:
         for i, document in enumerate(pool):
-            with blaming(name, i):
+            with about_document(name, i):
                 ready = scorer.encoder.any(document.text, document.prompt, document.tools)
             yield ready
 
@@ -143,13 +146,13 @@ def _measure(
     for i, document in enumerate(pool):
         measured = []
         for name, run in runs:
-            with blaming(name, i):
+            with about_document(name, i):
                 measured.append(next(run))
         yield Result(document._replace(text=None, prompt=None, tools=None), measured, said[i])
 
 
 @contextmanager
-def _blaming(who: str, said: list[str]) -> Iterator[None]:
+def blaming(who: str, said: list[str]) -> Iterator[None]:
     """Say which model and document an error or a warning is about."""
     with warnings.catch_warnings(record=True) as caught:
         warnings.filterwarnings("always", category=UserWarning)

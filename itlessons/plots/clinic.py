@@ -1,11 +1,15 @@
 """Figures for tracing a perplexity that looks wrong."""
 
 from collections.abc import Mapping
+from types import SimpleNamespace
+from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
+from ..text.conventions import CONVENTIONS
+from ..text.starts import Start
 from ._draw import centred, note, stacked
 from .style import BLUE, GREEN, GREY, INK, LIGHT, ORANGE, RED, figure
 from .wording import tr
@@ -80,6 +84,34 @@ def training_curves(losses: Mapping[str, ArrayLike], smooth: int = 10) -> Figure
     ax.set(ylabel=tr("exp(training loss)"), yticks=[1, 2, 5, 10, 20])
     ax.yaxis.set_major_formatter("{x:g}")
     ax.minorticks_off()
+    return fig
+
+
+def conventions(lines: list[int], window: int) -> Figure:
+    """Which tokens each convention scores, and after how many, in lines of these lengths."""
+    # Each id is its own position in the text, and -1 is the start token.
+    ids = np.arange(sum(lines))
+    started = np.append(-1, ids)
+    source: Any = SimpleNamespace(ids=ids, literal=ids, ours=started, rolling=started, before=[])
+    source.lines = [np.append(-1, line) for line in np.split(ids, np.cumsum(lines[:-1]))]
+    source.encoder = SimpleNamespace(start=Start((-1,)))
+    fig, ax = figure(3.3)
+    for row, convention in enumerate(CONVENTIONS.values()):
+        ax.barh(row, 0.9, 0.8, ids + 0.55, color=LIGHT)
+        for each in convention.passes(source, window):
+            for at in range(each.first, each.stop):
+                x, context = each.ids[at] + 1, at - each.begin
+                ax.barh(row, 0.9, 0.8, x - 0.45, color=BLUE if context >= window / 2 else RED)
+                ax.text(x, row, context, ha="center", va="center_baseline", color="white", size=11)
+    ax.set_yticks(range(len(CONVENTIONS)), list(CONVENTIONS))
+    ax.set(
+        xticks=[1, *np.cumsum(lines)],
+        xlim=(0.4, len(ids) + 0.6),
+        ylim=(len(CONVENTIONS) - 0.5, -0.5),
+    )
+    ax.set_xlabel(tr("position in the text"))
+    ax.tick_params(axis="y", length=0)
+    ax.spines["left"].set_visible(False)
     return fig
 
 

@@ -16,17 +16,23 @@ ROUNDING = 1e-4  # of the change in the logits at a token that was itself change
 _known_causal: weakref.WeakSet[Any] = weakref.WeakSet()
 
 
-def causal_model(model: Model) -> Any:
-    """The model, out of any data-parallel wrapper, or an error if it has no perplexity."""
+def language_model(model: Model) -> Any:
+    """The model, out of any data-parallel wrapper, or an error if it predicts no tokens."""
     parallel = require("torch").nn.parallel
     while isinstance(model, parallel.DataParallel | parallel.DistributedDataParallel):
         model = model.module
-    name = type(model).__name__
     if not hasattr(model, "get_output_embeddings") or model.get_output_embeddings() is None:
         raise TypeError(
-            f"model is a {name}, which predicts no tokens; "
+            f"model is a {type(model).__name__}, which predicts no tokens; "
             "load it with transformers.AutoModelForCausalLM.from_pretrained"
         )
+    return model
+
+
+def causal_model(model: Model) -> Any:
+    """The language model, or an error if it has no perplexity. The first time, this runs it."""
+    model = language_model(model)
+    name = type(model).__name__
     if model in _known_causal:
         return model
     if getattr(model.config, "is_encoder_decoder", False) or _sees_later_tokens(model):

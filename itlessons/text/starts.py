@@ -7,7 +7,7 @@ from typing import NamedTuple
 from .._types import Tokenizer
 from ..language import say
 from .templates import Template
-from .tokens import check_text, control_tokens, keeping_settings, tokenize
+from .tokens import added_around, check_text, control_tokens, tokenize
 
 
 class Start(NamedTuple):
@@ -19,10 +19,7 @@ class Start(NamedTuple):
 
 def choose_start(tokenizer: Tokenizer) -> Start:
     """What stood before a document when the model was trained, as far as its tokenizer shows."""
-    # Found by encoding, because add_bos_token can be False on a tokenizer that adds one.
-    with keeping_settings(tokenizer):
-        dressed, bare = (tokenizer.encode("a", add_special_tokens=add) for add in (True, False))
-    if bare and (added := dressed[: dressed.index(bare[0])]):
+    if added := added_around(tokenizer)[0]:
         return Start(tuple(added), every_window=True)
 
     chat = ""

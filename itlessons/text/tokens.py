@@ -54,6 +54,22 @@ def tokenize(
     return ids, tuple(map(sys.intern, pieces))
 
 
+def own_ids(tokenizer: Tokenizer, text: str, literal: bool = False) -> Array:
+    """The tokenizer's ids, as other tools take them: for these, "<unk>" is a special token too."""
+    return _tokenize(tokenizer, text, literal)[0]
+
+
+def added_around(tokenizer: Tokenizer) -> tuple[list[int], list[int]]:
+    """The ids that the tokenizer puts before a text, and after it."""
+    # Found by encoding, because add_bos_token can be False on a tokenizer that adds one.
+    with keeping_settings(tokenizer):
+        dressed, bare = (tokenizer.encode("a", add_special_tokens=add) for add in (True, False))
+    if not bare:
+        return [], []
+    at = dressed.index(bare[0])
+    return dressed[:at], dressed[at + len(bare) :]
+
+
 def _tokenize(tokenizer: Tokenizer, text: str, literal: bool) -> tuple[Array, list[str]]:
     # verbose=False, because a text longer than the context is what the windows are for.
     options = {"add_special_tokens": False, "verbose": False}

@@ -127,6 +127,7 @@ SCORING_FLAGS = """--model --revision --field --prompt-field --separator --forma
         ("drill", "--seed --backend --solution"),
         ("ppl", SCORING_FLAGS + " --each --keep --tokens --total"),
         ("compare", SCORING_FLAGS),
+        ("reconcile", "--model --reported --window --convention --revision --dtype --json"),
     ],
     ids=lambda value: value.split()[0],
 )
