@@ -105,11 +105,12 @@ def conventions(lines: list[int], window: int) -> Figure:
                 ax.text(x, row, context, ha="center", va="center_baseline", color="white", size=11)
     ax.set_yticks(range(len(CONVENTIONS)), list(CONVENTIONS))
     ax.set(
-        xticks=[1, *np.cumsum(lines)],
+        xticks=np.cumsum(lines) + 0.5,
+        xticklabels=np.cumsum(lines),
         xlim=(0.4, len(ids) + 0.6),
         ylim=(len(CONVENTIONS) - 0.5, -0.5),
     )
-    ax.set_xlabel(tr("position in the text"))
+    ax.set_xlabel(tr("tokens so far, at the end of each line"))
     ax.tick_params(axis="y", length=0)
     ax.spines["left"].set_visible(False)
     return fig

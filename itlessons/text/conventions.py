@@ -65,7 +65,7 @@ class Source:
         if (start := self.tokenizer.bos_token or self.tokenizer.eos_token) is None:
             raise ValueError(say("reconcile", "no-bos"))
         ids = self.bare if self.text.startswith(start) else self.ids
-        return _joined([self.tokenizer.convert_tokens_to_ids(start)], ids)
+        return np.append(self.tokenizer.convert_tokens_to_ids(start), ids)
 
 
 def _joined(*parts: Array | list[int]) -> Array:

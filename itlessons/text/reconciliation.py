@@ -9,6 +9,7 @@ from html import escape
 from typing import NamedTuple
 
 from .._inputs import is_tensor
+from ..advice import COLOURS, html_box
 from ..language import messages, say
 
 NOISE = 2e-5  # of a figure: float32's sums differ by this much with the batch and the processor
@@ -122,12 +123,16 @@ class Reconciliation:
             return f"<tr>{''.join(f'<{tag}>{escape(cell)}</{tag}>' for cell in cells)}</tr>"
 
         # The note has a line to itself, so that the table fits a phone.
-        note = '<tr><td colspan="4" style="text-align:left"><small>{}</small></td></tr>'
+        style = "text-align:left;font-size:.85em;border-bottom:1px solid #8886"
+        note = f'<tr><td colspan="4" style="{style}">{{}}</td></tr>'
         table = across("th", say("reconcile", "header").split()[:4])
         for row in self.rows:
             table += across("td", row.cells(self.reported)) + note.format(escape(row.note))
-        verdict = "".join(f"<p>{escape(line)}</p>" for line in self.verdict())
-        return f"<div><table>{table}</table>{verdict}</div>"
+        card = ""
+        if verdict := self.verdict():
+            colour = COLOURS["right" if self.matches else "neutral"]
+            card = html_box(verdict[0], verdict[1:], colour=colour)
+        return f'<div><table style="margin-bottom:.8em">{table}</table>{card}</div>'
 
 
 def _named(row: Row, unit: str | None) -> str:
