@@ -41,8 +41,9 @@ def reconcile(
 
     The conventions are "itlessons", "blocks", "gptq", "llama.cpp", "hf-guide", "evaluate" and
     "harness". The windows are by default the powers of two from 128 to 8192 that suit the model
-    and the text. `reported` may be a perplexity, a loss in nats or bits, or bits per byte. It
-    must agree to its last digit, so give one that ends in zero as a string: "29.90".
+    and the text, or the largest five of those. `reported` may be a perplexity, a loss in nats or
+    bits, or bits per byte. It must agree to its last digit, so give one that ends in zero as a
+    string: "29.90".
 
     `progress` prints the cost first, and each row once it is done. By default, a job of over
     20,000 tokens does.
@@ -93,9 +94,9 @@ def _listed(name: str, values: object) -> list:
 
 
 def _usual_windows(context: int | None, tokens: int) -> list[int]:
-    """Up to the first that holds the whole text, since larger ones would repeat it."""
+    """The last five, up to the first that holds the whole text. More would match by chance."""
     sizes = sorted({min(size, context or size) for size in USUAL_WINDOWS})
-    return sizes[: sum(size <= tokens for size in sizes) + 1]
+    return sizes[: sum(size <= tokens for size in sizes) + 1][-5:]
 
 
 class Plan(NamedTuple):

@@ -83,7 +83,13 @@ def test_shared_passes_are_run_once_and_counted():
 
 @pytest.mark.parametrize(
     ("context", "length", "windows"),
-    [(16, 99, [16]), (600, 127, [128]), (600, 128, [128, 256]), (600, 700, [128, 256, 512, 600])],
+    [
+        (16, 99, [16]),
+        (600, 127, [128]),
+        (600, 128, [128, 256]),
+        (600, 700, [128, 256, 512, 600]),
+        (9000, 2100, [256, 512, 1024, 2048, 4096]),
+    ],
 )
 def test_the_usual_windows_fit_the_model_and_the_text(context, length, windows):
     model = tiny_model(max_position_embeddings=context)

@@ -2,8 +2,11 @@
 // makes of them. A label is a key of words.toml. A test holds the texts to the notebook's.
 const THANKS = "Thank you very much for your help, and have a good day.";
 
-// A word's token begins with its space, so a text that goes on from another needs one.
-const spaced = (text) => (text && !/^\s/.test(text) ? ` ${text}` : text);
+/** A word's token begins with its space, so that goes with the text. Chinese has none. */
+function after(prompt, text) {
+  const needsSpace = prompt.trim() && /^[^\s\p{Script=Han}]/u.test(text);
+  return { prompt: prompt.trimEnd(), text: needsSpace ? ` ${text}` : text };
+}
 
 const sideBySide = (one, other) => [
   ["", { text: one }],
@@ -31,14 +34,14 @@ export const EXPERIMENTS = {
     fields: { sentence: "The old miller sold nine green geese." },
     readings: (text) => [
       ["first_time", { text }],
-      ["second_time", { prompt: text, text: spaced(text) }],
+      ["second_time", after(text, text)],
     ],
   },
   prompted: {
     fields: { prompt: "She drank a cup of", answer: "coffee." },
     readings: (prompt, text) => [
-      ["all_scored", { text: prompt + spaced(text) }],
-      ["answer_scored", { prompt, text: spaced(text) }],
+      ["all_scored", { text: prompt.trimEnd() + after(prompt, text).text }],
+      ["answer_scored", after(prompt, text)],
     ],
   },
   "no-start": {
@@ -62,7 +65,8 @@ export const EXPERIMENTS = {
 };
 
 export function shuffleWords(text) {
-  const left = text.split(/\s+/).filter(Boolean);
+  const gap = /\s/.test(text.trim()) ? " " : ""; // with no spaces, shuffle the characters
+  const left = gap ? text.trim().split(/\s+/) : [...text];
   const take = () => left.splice(Math.floor(Math.random() * left.length), 1)[0];
-  return Array.from({ length: left.length }, take).join(" ");
+  return Array.from({ length: left.length }, take).join(gap);
 }

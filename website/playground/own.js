@@ -1,7 +1,7 @@
 // The reader's saved answers, run on the logits of their text. Nothing runs until they ask.
 import { byAnswer } from "../editors/answers.js";
 import { onChangeElsewhere, read } from "../editors/records.js";
-import { html, tr } from "../../itlessons/plots/explore/web/kit.js";
+import { button, html, tr } from "../../itlessons/plots/explore/web/kit.js";
 import { createGate } from "./gate.js";
 import { ask, changes, state, withdraw } from "./queue.js";
 import { explain, refusal } from "./reading.js";
@@ -21,6 +21,11 @@ export function showOwn(box, field, onStart) {
   const results = html("div", { class: "own", role: "status" });
   let waiting = []; // the rows that have no result yet
   const gate = createGate(box, ["own_load", "own_run"], () => waiting.length > 0, run);
+  const stop = html("div", { class: "buttons" }, button(tr("stop"), clear));
+  const showButtons = () => {
+    stop.hidden = !waiting.length || state.stage !== "ready"; // the gate stops a download
+    gate.show();
+  };
 
   function run() {
     clear();
@@ -38,10 +43,10 @@ export function showOwn(box, field, onStart) {
         if (!waiting.includes(outcome)) return;
         waiting = waiting.filter((row) => row !== outcome);
         outcome.textContent = describe(reply);
-        gate.show();
+        showButtons();
       });
     }
-    gate.show();
+    showButtons();
   }
 
   function clear() {
@@ -51,7 +56,7 @@ export function showOwn(box, field, onStart) {
     const quoted = start + (start === field.value ? "" : "…");
     text.replaceChildren(html("span", { class: "note" }, tr("own_text")), html("samp", {}, quoted));
     showSaved();
-    gate.show();
+    showButtons();
   }
 
   function showSaved() {
@@ -59,9 +64,12 @@ export function showOwn(box, field, onStart) {
     text.hidden = gate.element.hidden = !none.hidden;
   }
 
-  box.replaceChildren(none, text, gate.element, results);
+  box.replaceChildren(none, text, gate.element, stop, results);
   field.addEventListener("input", clear);
-  changes.addEventListener("change", () => state.stage === "failed" && results.replaceChildren());
+  changes.addEventListener("change", () => {
+    if (state.stage === "failed") results.replaceChildren();
+    showButtons();
+  });
   onChangeElsewhere(showSaved);
   clear();
 }

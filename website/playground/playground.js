@@ -5,7 +5,7 @@ import { EXPERIMENTS, shuffleWords } from "./experiments.js";
 import { createGate } from "./gate.js";
 import { MOST_CHARACTERS, MOST_TOKENS } from "./limits.js";
 import { showOwn } from "./own.js";
-import { state } from "./queue.js";
+import { ask, state } from "./queue.js";
 import { createReading } from "./reading.js";
 
 const started = new Set(); // the function that scores each box's texts
@@ -48,6 +48,7 @@ function showExperiment(box, name, { isMain = false, onStart = () => {} }) {
   function start() {
     onStart();
     started.add(score);
+    ask(box, { text: "" }, () => {}); // loads the model, even if this box's text is refused
     started.forEach((scoreBox) => scoreBox()); // after a failure, the others are waiting too
     gate.show();
   }

@@ -80,7 +80,10 @@ export function createReading({ eager }) {
         role: "option",
         style: `--surprise:${scored ? Math.min(bits / FULL_COLOUR, 1) : 0}`,
         "aria-label": scored ? tr("token", label, fixed(bits, 1)) : tr("token_unscored", label),
-        onclick: () => choose(index),
+        onclick() {
+          choose(index);
+          calculation.scrollIntoView({ block: "nearest" }); // on a phone it may be far below
+        },
       },
       html("span", {}, spelt(label)),
       html("small", {}, scored ? fixed(bits, 1) : "–"),

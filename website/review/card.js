@@ -1,4 +1,6 @@
-// One card of a sitting. `done` hears when the reader has finished with it.
+// One card of a sitting. `done` hears when the reader has finished with it: whether they `skipped`
+// it, and the mark if it was `known`.
+import { recall, remember } from "../editors/choices.js";
 import { append, appendButton } from "../editors/dom.js";
 import { copyQuestion } from "./deck.js";
 import { saveMark } from "./marks.js";
@@ -29,8 +31,11 @@ export function showQuestion(card, id, kept, done) {
     kept.set({ shown: "yes" });
     back.hidden = false;
     bar.replaceChildren();
-    appendAction(bar, "knew", "1", () => done(saveMark(id, true)));
-    appendAction(bar, "not_yet", "2", () => done(saveMark(id, false)));
+    appendAction(bar, "knew", "1", () => done({ known: saveMark(id, true) }));
+    appendAction(bar, "not_yet", "2", () => {
+      saveMark(id, false);
+      done({});
+    });
   }
 
   const press = () => {
@@ -49,19 +54,34 @@ export async function showExercise(card, id, kept, done) {
   const holder = append(card, "div");
   const status = Object.assign(append(card, "p", "practice-note"), { role: "status" });
   const bar = append(card, "div", "practice-bar review-actions");
-  let mark = null;
-  const button = appendAction(bar, "skip", null, () => done(mark));
+  const button = appendAction(bar, "skip", null, () => done({ skipped: !kept.get("mark") }));
+  const unfinished = `itlessons:review:${id}`; // a problem that has no verdict waits for the reader
 
-  function onVerdict(passed) {
-    mark = saveMark(id, passed);
-    status.textContent = say("marked", { mark: say(passed ? "knew" : "not_yet") });
+  function showMark() {
+    if (!kept.get("mark")) return;
+    status.textContent = say("marked", { mark: say(kept.get("mark")) });
     button.textContent = say("next");
   }
 
+  function onState(problem) {
+    if (!holder.isConnected) return;
+    kept.set({ problem });
+    if (!kept.get("mark")) remember(unfinished, problem);
+  }
+
+  function onVerdict(passed) {
+    if (!holder.isConnected || kept.get("mark")) return;
+    kept.set({ mark: passed ? "knew" : "not_yet" });
+    remember(unfinished, "");
+    saveMark(id, passed);
+    showMark();
+  }
+
+  showMark();
   try {
     const { showProblem } = await import("./problems.js");
-    const seed = await showProblem(holder, id, kept.get("seed"), onVerdict);
-    if (holder.isConnected) kept.set({ seed });
+    const begun = kept.get("problem") || (recall(unfinished) ?? "");
+    await showProblem(holder, id, begun, { onState, onVerdict });
   } catch {
     append(holder, "p", "practice-problem", say("no_problem"));
   }

@@ -4,9 +4,11 @@ import { damagedKeys, isBlocked, isSaved, read } from "../editors/records.js";
 import { ankiText } from "./anki.js";
 import { showExercise, showQuestion } from "./card.js";
 import { ESSENTIALS } from "./deck.js";
-import { saveInterview, whyUnsaved } from "./marks.js";
+import { saveInterview, saveMark, whyUnsaved } from "./marks.js";
 import { EXERCISES, isDue, midnight, readCards } from "./schedule.js";
 import { language, say, sayDay } from "./words.js";
+
+const NO_CARD = { id: "", shown: "", problem: "", mark: "" };
 
 /** Returns the function that brings the page up to date. */
 export function createPage(box) {
@@ -14,6 +16,7 @@ export function createPage(box) {
   const alerts = Object.assign(append(box, "div"), { role: "alert" });
   const left = Object.assign(append(box, "p", "review-left"), { role: "status" });
   const card = Object.assign(append(box, "div", "review-card"), { tabIndex: -1 });
+  const undo = append(box, "div", "practice-bar review-undo");
   const showInterview = createInterview(box);
   const anki = () => saveFile(`itlessons-${language}.txt`, ankiText(), "text/plain");
   const takeAlong = append(box, "div", "practice-bar");
@@ -29,7 +32,7 @@ export function createPage(box) {
       box.dataset.kept = state;
     },
   };
-  const skipped = new Set();
+  const putOff = new Set();
   let showing = null;
 
   const showAlerts = whenChanged((texts) => {
@@ -41,7 +44,7 @@ export function createPage(box) {
     const cards = await readCards();
     const unmet = ESSENTIALS.filter((id) => !cards.some((met) => met.id === id));
     const queue = inOrder(cards.filter(isDue), kept.get("learning") ? unmet : []).filter(
-      (id) => !skipped.has(id),
+      (id) => !putOff.has(id),
     );
     left.textContent = queue.length ? say("left", { count: queue.length }) : "";
     showAlerts(problems());
@@ -49,7 +52,7 @@ export function createPage(box) {
     // Another tab may have marked the question, but an exercise stays until the reader moves on.
     if (queue.includes(showing) || showing in EXERCISES) return;
     const id = queue.includes(kept.get("id")) ? kept.get("id") : queue[0];
-    if (id !== kept.get("id")) kept.set({ id: id ?? "", shown: "", seed: "" });
+    if (id !== kept.get("id")) kept.set({ ...NO_CARD, id: id ?? "" });
     showing = id ?? null;
     if (card.contains(document.activeElement)) card.focus({ preventScroll: true });
     window.MathJax?.typesetClear?.([card]);
@@ -58,13 +61,25 @@ export function createPage(box) {
     else (id in EXERCISES ? showExercise : showQuestion)(card, id, kept, moveOn);
   }
 
-  async function moveOn(mark) {
-    if (!mark) skipped.add(showing);
+  async function moveOn({ skipped, known }) {
+    if (skipped) putOff.add(showing);
+    offerUndo(showing, known);
     showing = null;
-    kept.set({ id: "", shown: "", seed: "" });
+    kept.set(NO_CARD);
     await refresh();
     card.focus({ preventScroll: true });
     if (card.getBoundingClientRect().top < 0) box.scrollIntoView({ behavior: "instant" });
+  }
+
+  /** A slip of the thumb would otherwise hide a question for days. */
+  function offerUndo(id, known) {
+    undo.replaceChildren();
+    if (!known) return;
+    appendButton(undo, say("undo"), () => {
+      saveMark(id, false, [known]);
+      undo.replaceChildren();
+      card.focus({ preventScroll: true });
+    });
   }
 
   function showRest(cards, unmet) {
@@ -75,7 +90,7 @@ export function createPage(box) {
     if (!unmet.length) return;
     const learn = () => {
       kept.set({ learning: "yes" });
-      moveOn(true);
+      moveOn({});
     };
     const bar = append(card, "div", "practice-bar review-actions");
     appendButton(bar, say("learn", { count: unmet.length }), learn, "practice-check");
@@ -87,9 +102,9 @@ export function createPage(box) {
     if (target !== document.body && !card.contains(target)) return;
     const name = key === " " ? "Space" : key;
     const button = [...card.querySelectorAll("button")].find((b) => b.ariaKeyShortcuts === name);
-    if (!button) return;
-    event.preventDefault();
-    button.click();
+    // A second Space would scroll the question away.
+    if (button || (name === "Space" && target.matches(".review-answer"))) event.preventDefault();
+    button?.click();
   });
   return refresh;
 }
@@ -123,6 +138,7 @@ function createInterview(box) {
     const noon = new Date(`${day}T12:00`).getTime();
     if (Number.isNaN(noon)) note.textContent = say("no_interview");
     else if (noon < midnight(Date.now())) note.textContent = say("interview_over");
-    else note.textContent = say("eve", { day: sayDay(Math.max(midnight(noon, -1), Date.now())) });
+    else if (noon < midnight(Date.now(), 1)) note.textContent = say("interview_today");
+    else note.textContent = say("eve", { day: sayDay(midnight(noon, -1)) });
   };
 }

@@ -9,31 +9,29 @@ import { EXERCISES } from "./schedule.js";
 
 const load = async (file) => (await fetch(`_static/${file}`)).json();
 
-/** Resolves to the task's seed, if it is one. Give that as `begun` to go on after a reload. */
-export async function showProblem(box, id, begun, onVerdict) {
-  if (!EXERCISES[id]) return showTask(box, parseSeed(begun), onVerdict);
+/** `onState` is given a text from which, as `begun`, the same problem goes on. */
+export async function showProblem(box, id, begun, { onState, onVerdict }) {
+  if (!EXERCISES[id]) return onState(await showTask(box, parseSeed(begun), onVerdict));
   const kinds = (await load("pencil/chapter-6.json")).filter(({ name }) => name === EXERCISES[id]);
   const words = JSON.parse(document.getElementById("review").dataset.pencilWords);
   box.className = "pencil";
+  box.dataset.kept = begun;
+  new MutationObserver(() => onState(box.dataset.kept)).observe(box, { attributes: true });
   showProblems(box, words, kinds, onVerdict);
-  return "";
 }
 
 async function showTask(box, seed, onVerdict) {
   const { kinds } = await load("drill/tasks.json");
-  if (seed === null || readTask(seed).attempts.length) {
+  if (seed === null) {
     do seed = chooseSeed(kinds, readAttempts(), null, Math.random);
     while (read({ exercise: keyOf(seed) }).length);
   }
-  let judged = false;
   const task = createTask(box, { seed, kind: kinds[seed % kinds.length], onChange });
   function onChange() {
     task.show();
     const first = readTask(seed).attempts.at(-1);
-    if (judged || !first) return;
-    judged = true;
-    onVerdict(first.passed);
+    if (first) onVerdict(first.passed);
   }
-  task.show();
+  onChange();
   return seed;
 }

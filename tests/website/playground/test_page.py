@@ -130,6 +130,12 @@ def test_each_experiment_gives_its_cells_perplexities(playground):
         printed = re.findall(r"perplexity (\S+)", cell.printed)
         expect(box.locator(".result b")).to_have_text([f"Perplexity {p}" for p in printed])
 
+    box = playground.page.locator('[data-experiment="prompted"]')
+    box.locator("textarea").first.fill("She drank some ")
+    expect(box.locator(".result").last).not_to_contain_text("13.7")
+    coffees = box.get_by_role("option", name=re.compile("coffee"))
+    assert len({*coffees.all_inner_texts()}) == 1 and coffees.count() == 2
+
     box = playground.page.locator('[data-experiment="shuffled"]')
     box.get_by_role("button", name="Shuffle again").click()
     expect(box.locator(".result b").last).not_to_have_text("Perplexity 5,704.3")
@@ -165,6 +171,13 @@ def test_saved_answers_run_on_the_logits(browser, runtime, course):
             "<b>mine",
         ):
             expect(own).to_contain_text(said, timeout=LOADING)
+
+        endless = json.dumps(record | {"at": 2, "code": "while True: pass"})
+        page.evaluate("stored => localStorage.setItem(...stored)", [stored[0], endless])
+        own.get_by_role("button", name="Run my function").click()
+        own.get_by_role("button", name="Stop").click()
+        page.locator("#playground textarea").fill("The keys are on the table.")
+        expect(page.locator("#playground .result")).to_contain_text("70.2", timeout=LOADING)
     assert faults == []
 
 
@@ -174,7 +187,7 @@ def test_loading_waits_for_the_press_and_survives_a_failure(browser, runtime, co
         fetched = []
         page.context.on("request", lambda request: fetched.append(request.url))
         playground = Playground(page, course, "zh")
-        playground.field.fill("my secret")
+        playground.field.fill("")
         page.wait_for_load_state("networkidle")
         assert not any(map(LARGE.search, fetched))
         stated = numbers(playground.start.inner_text())[0]
@@ -190,7 +203,8 @@ def test_loading_waits_for_the_press_and_survives_a_failure(browser, runtime, co
         playground.start.click()
         expect(playground.box.get_by_role("alert")).to_contain_text("没能加载", timeout=LOADING)
 
-        playground.load()
+        playground.start.click()
+        playground.read("my secret")
         expect(playground.tokens).to_have_count(3)
         large = {url.removeprefix(course.url) for url in filter(LARGE.search, fetched)}
         size = sum((course.folder / name).stat().st_size for name in large)

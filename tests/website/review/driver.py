@@ -2,6 +2,7 @@
 
 import json
 from datetime import UTC, datetime, timedelta
+from operator import itemgetter
 from urllib.parse import parse_qs
 
 from playwright.sync_api import expect
@@ -53,7 +54,7 @@ class Review:
     def stored(self, kind="mark"):
         values = self.page.evaluate("Object.entries(localStorage)")
         records = [json.loads(value) for key, value in values if key.startswith("itlessons:v2:")]
-        return sorted((r for r in records if r["kind"] == kind), key=lambda record: record["at"])
+        return sorted((r for r in records if r["kind"] == kind), key=itemgetter("at", "exercise"))
 
     def kept(self, key):
         return parse_qs(self.page.locator("#review").get_attribute("data-kept")).get(key, [None])[0]

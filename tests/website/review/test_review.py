@@ -51,6 +51,9 @@ def test_a_mark_in_a_lesson_comes_back_in_either_edition(review):
         "href", "essentials.html#cell-id=formulas"
     )
     review.button("记得").tap()
+    page.get_by_role("button", name="把上一题改为").tap()
+    assert review.sit() == ["q-entropy-formula"]
+    assert [record["knew"] for record in review.stored()] == [False, False, True]
     expect(review.card).to_contain_text("3月2日")  # a miss is asked again the next day
     expect(review.badge).to_be_empty()
 
@@ -84,7 +87,8 @@ def test_all_that_was_met_comes_back_before_the_interview(review, interview, eve
     review.open()
     assert review.sit() == []
     review.page.get_by_label("My interview is on").fill(interview)
-    expect(review.page.locator(".review-interview")).to_contain_text(f"March {1 + eve}.")
+    said = "today" if interview == "2027-03-01" else f"March {1 + eve}."
+    expect(review.page.locator(".review-interview")).to_contain_text(said)
     assert review.open(eve).sit(missing=["q-kl"]) == ["q-kl", "q-dpo", "q-kl"]
     assert review.open(eve).sit() == []
     review.open(5)
@@ -115,12 +119,16 @@ def test_a_passed_exercise_comes_back_as_a_problem_whose_verdict_is_its_mark(rev
         (kind,) = (k for k in chapter_pool(6, "en") if k["name"] == "masked_perplexity")
         pencil.get_by_role("textbox").fill(f"{kind['problems'][number]['answer'] + error:.2f}")
         page.keyboard.press("Enter")
+        verdict = pencil.get_by_role("status").inner_text()
+        if error:
+            page.reload()  # as after following its link, and coming back
+            expect(pencil.get_by_role("status")).to_have_text(verdict)
         review.button("Next").click()
 
     solve_by_pencil(error=5)
     expect(review.card.locator(".drill-head")).to_be_visible()
-    task = Task(int(review.kept("seed")))
-    page.reload()  # the task is the same, so a draft is not lost
+    task = Task(int(review.kept("problem")))
+    review.open()  # the task is the same, so a draft is not lost
     expect(review.card.locator(".drill-head")).to_contain_text(str(task.seed))
     exercise = Exercise(page, task.name)
     exercise.check(task.solution("numpy"))
