@@ -13,12 +13,12 @@ from docutils import nodes
 from sphinx.application import Sphinx
 
 from itlessons.language import load_words
-from itlessons.plots.explore import _kit
 
 from ..notebooks import read_cells
 from .download import FOLDER
 
 HERE = Path(__file__).parent
+KIT = HERE.parents[1] / "itlessons/plots/explore/web/kit.css"  # importing it needs matplotlib
 PLACEHOLDER = re.compile(r'<div id="playground">.*?</div>', re.DOTALL)
 
 
@@ -65,7 +65,7 @@ def _write_files(folder: Path, forward: str) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "pythia.py").write_text(f"{forward}\n", encoding="utf-8")
     # The kit styles a whole frame. Nested, it styles only the playground's boxes.
-    kit, own = (path.read_text("utf-8") for path in (_kit.WEB / "kit.css", HERE / "playground.css"))
+    kit, own = (path.read_text("utf-8") for path in (KIT, HERE / "playground.css"))
     (folder / "playground.css").write_text(f".playground {{\n{kit}}}\n{own}", encoding="utf-8")
 
 
