@@ -123,7 +123,7 @@ class Reconciliation:
             return f"<tr>{''.join(f'<{tag}>{escape(cell)}</{tag}>' for cell in cells)}</tr>"
 
         # The note has a line to itself, so that the table fits a phone.
-        style = "text-align:left;font-size:.85em;border-bottom:1px solid #8886"
+        style = "text-align:left;font-size:.9em;border-bottom:1px solid #8886"
         note = f'<tr><td colspan="4" style="{style}">{{}}</td></tr>'
         table = across("th", say("reconcile", "header").split()[:4])
         for row in self.rows:
@@ -132,7 +132,7 @@ class Reconciliation:
         if verdict := self.verdict():
             colour = COLOURS["right" if self.matches else "neutral"]
             card = html_box(verdict[0], verdict[1:], colour=colour)
-        return f'<div><table style="margin-bottom:.8em">{table}</table>{card}</div>'
+        return f'<div><table style="margin-bottom:.8em;font-size:.9em">{table}</table>{card}</div>'
 
 
 def _named(row: Row, unit: str | None) -> str:

@@ -4,7 +4,7 @@ import hashlib
 import math
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +25,7 @@ from .windows import choose_window
 USUAL_WINDOWS = (128, 256, 512, 1024, 2048, 4096, 8192)
 SMALLEST_WINDOW = 4  # whose second half still has a token to score
 QUIET_TOKENS = 20_000
+SUMMARY = np.dtype([("key", "S16"), ("inputs", int), ("scored", int)])  # of one pass
 
 
 def reconcile(
@@ -100,18 +101,19 @@ def _usual_windows(context: int | None, tokens: int) -> list[int]:
 
 
 class Plan(NamedTuple):
-    """A row to be. It is ready once the job has run `ready_after` passes."""
+    """A row to be, and where its passes stand among all the job's."""
 
     convention: str
     window: int
-    counts: Array  # of the tokens that each of its passes scores
-    nats: Array  # filled in as they are run
-    ready_after: int
+    part: slice
     why_not: str
 
 
 class Job:
-    """Plans every row without running the model, so that the cost is known first."""
+    """Plans every row without running the model, so that the cost is known first.
+
+    It keeps a few numbers for each pass, and makes the passes again when it runs them.
+    """
 
     def __init__(
         self,
@@ -126,44 +128,59 @@ class Job:
         check_text("text", text)
         self.source = Source(tokenizer, text)
         sizes = sizes or _usual_windows(contexts.usual, len(self.source.ids))
-        # Each distinct run of ids, by its hash: who reads it, and where their total goes.
-        self.readers: dict[bytes, list[tuple[Pass, Array, int]]] = {}
-        self.plans = [self._plan(name, window) for window in sizes for name in names]
-        self.tokens_run = sum(_inputs(readers[0][0]) for readers in self.readers.values())
-        self.tokens_alone = sum(_inputs(r[0]) for each in self.readers.values() for r in each)
+        self.plans, parts, done = [], [], 0
+        for window, name in product(sizes, names):
+            try:
+                part = np.fromiter(map(_summary, self._passes(name, window)), SUMMARY)
+                why_not = "" if len(part) else say("reconcile", "nothing")
+            except ValueError as reason:
+                part, why_not = np.empty(0, SUMMARY), str(reason)
+            self.plans.append(Plan(name, window, slice(done, done + len(part)), why_not))
+            parts.append(part)
+            done += len(part)
+        passes = np.concatenate(parts)
+        self.inputs, self.counts = passes["inputs"], passes["scored"]
+        # Of the passes that read the same ids, only the first is run: it leads the others.
+        _, firsts, groups = np.unique(passes["key"], return_index=True, return_inverse=True)
+        self.leaders, self.leader_of = np.sort(firsts), firsts[groups]
+        self.tokens_run, self.tokens_alone = int(self.inputs[firsts].sum()), int(self.inputs.sum())
         self.scorer = Scorer([model], Encoder(tokenizer, bos=False), window=max(sizes))
 
     def cost(self) -> str:
         run, alone = self.tokens_run, self.tokens_alone
         return say("reconcile", "cost", rows=len(self.plans), run=run, alone=alone)
 
-    def _plan(self, name: str, window: int) -> Plan:
-        try:
-            planned = CONVENTIONS[name].passes(self.source, window)
-            passes = [each for each in planned if each.first < each.stop]
-            why_not = "" if passes else say("reconcile", "nothing")
-        except ValueError as reason:
-            passes, why_not = [], str(reason)
-        nats = np.empty(len(passes))
-        for place, each in enumerate(passes):
-            key = hashlib.blake2b(each.read().tobytes(), digest_size=16).digest()
-            self.readers.setdefault(key, []).append((each, nats, place))
-        counts = np.array([each.stop - each.first for each in passes])
-        return Plan(name, window, counts, nats, len(self.readers), why_not)
-
     def rows(self, advance: Callable[[float], object]) -> Iterator[Row]:
-        results = self.scorer.run(_document(readers) for readers in self.readers.values())
-        waiting, done = zip(self.readers.values(), results, strict=True), 0
+        by_leader = np.argsort(self.leader_of)
+        bounds = np.append(self.leader_of[by_leader].searchsorted(self.leaders), len(by_leader))
+        results, nats, done = self.scorer.run(self._documents()), np.empty(len(by_leader)), 0
         for plan in self.plans:
-            for readers, result in islice(waiting, plan.ready_after - done):
-                for each, nats, place in readers:
-                    nats[place] = result.scores[0].token_nats[each.first - each.stop :].sum()
-                advance(_inputs(readers[0][0]))
-            done = plan.ready_after
-            yield self._row(plan)
+            while done < len(self.leaders) and self.leaders[done] < plan.part.stop:
+                token_nats = next(results).scores[0].token_nats
+                for sharer in by_leader[bounds[done] : bounds[done + 1]]:
+                    nats[sharer] = token_nats[-self.counts[sharer] :].sum()
+                advance(int(self.inputs[self.leaders[done]]))
+                done += 1
+            yield self._row(plan, nats[plan.part], self.counts[plan.part])
 
-    def _row(self, plan: Plan) -> Row:
-        name, window, counts, nats, _, why_not = plan
+    def _passes(self, name: str, window: int) -> Iterator[Pass]:
+        passes = CONVENTIONS[name].passes(self.source, window)
+        return (each for each in passes if each.first < each.stop)
+
+    def _documents(self) -> Iterator[Encoded]:
+        """Each leader, scored as far back as any pass that shares it wants."""
+        wanted = np.zeros_like(self.counts)
+        np.maximum.at(wanted, self.leader_of, self.counts)
+        for name, window, part, why_not in self.plans:
+            passes = () if why_not else self._passes(name, window)
+            for each, count in zip(passes, wanted[part], strict=True):
+                if count:
+                    ids = each.read()
+                    scored = np.arange(len(ids) - count, len(ids))
+                    yield Encoded((Reading(ids, scored),), ("",) * len(scored))
+
+    def _row(self, plan: Plan, nats: Array, counts: Array) -> Row:
+        name, window, _, why_not = plan
         if why_not:
             return Row(name, window, None, 0, why_not)
         source, mean = self.source, CONVENTIONS[name].mean
@@ -176,12 +193,6 @@ class Job:
         return Row(name, window, perplexity, counted, say("conventions", name, **facts), per_byte)
 
 
-def _inputs(each: Pass) -> int:
-    return each.stop - each.begin - 1
-
-
-def _document(readers: list[tuple[Pass, Array, int]]) -> Encoded:
-    """One pass, scored as far back as any of its readers wants."""
-    ids = readers[0][0].read()
-    count = max(each.stop - each.first for each, _, _ in readers)
-    return Encoded((Reading(ids, np.arange(len(ids) - count, len(ids))),), ("",) * count)
+def _summary(each: Pass) -> tuple[bytes, int, int]:
+    key = hashlib.blake2b(each.read().tobytes(), digest_size=16).digest()
+    return key, each.stop - each.begin - 1, each.stop - each.first
