@@ -1,4 +1,4 @@
-"""Old links to a moved section still lead to it. The book is an outline of chapters 8 and 8c."""
+"""Old links to a moved section still lead to it. The book is an outline of chapters 8 to 9."""
 
 import pytest
 from bs4 import BeautifulSoup
@@ -14,7 +14,7 @@ from ..hosting import hosted
 from ..scratch import write_book
 
 pytestmark = [pytest.mark.slow, pytest.mark.more]
-OLD, NEW = "08-real-models", "08c-reporting"
+OLD, NEW, CLINIC = "08-real-models", "08c-reporting", "09-when-it-looks-wrong"
 # Each heading's cell, and the anchor that it had in English and in Chinese before the move.
 WENT = {
     "dataset": ("a-dataset", "id9"),
@@ -48,7 +48,7 @@ def outline(edition, page):
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("moved")
     for edition in EDITIONS:
-        pages = {page: outline(edition, page) for page in (OLD, NEW)}
+        pages = {page: outline(edition, page) for page in (OLD, NEW, CLINIC)}
         write_book(folder, {"index": ["# Home"], **pages}, languages=[edition])
     build_site(folder, folder / "sub-path", editors=False)
     with hosted(folder / "sub-path") as site:
@@ -71,6 +71,8 @@ def test_an_old_address_lands_on_the_new_place(browser, site, edition):
             page.wait_for_load_state()
             anchor = f'[id="cell-id={cell}"]'
             expect(page.locator(f"{anchor} + h2, p{anchor}")).to_be_in_viewport()
+        page.goto(f"{site.url}{edition}/{OLD}.html#cell-id=llama-cpp", wait_until="commit")
+        expect(page).to_have_url(f"{site.url}{edition}/{CLINIC}.html#cell-id=disagree")
     assert faults == []
 
 
