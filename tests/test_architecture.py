@@ -96,10 +96,3 @@ def test_importing_the_package_loads_the_library_alone():
     code = "import sys, itlessons; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {part_of(name) for name in loaded if name.startswith("itlessons.")} == LIBRARY
-
-
-def test_the_sites_build_loads_nothing_that_make_site_leaves_out():
-    names = ["tools.site.build", *(name for name in MODULES if name.endswith(".extension"))]
-    code = f"import sys, {', '.join(names)}; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
-    assert {"matplotlib", "scipy", "torch", "transformers"} & set(loaded) == set()

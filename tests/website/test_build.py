@@ -11,6 +11,7 @@ from nbformat.v4 import new_code_cell
 from tools.book.notebooks import ROOT
 from tools.site.build import JUPYTER_BOOK, BuildError, build_site
 from tools.site.serve import open_server
+from website.extension import FEATURES
 
 from .hosting import running
 from .scratch import write_book
@@ -74,3 +75,10 @@ def test_a_busy_port_is_named_and_another_is_taken(tmp_path, capsys):
     assert f"saved at\nhttp://127.0.0.1:{port}/ will not show" in said and "not lost" in said
     with open_server(tmp_path):
         assert capsys.readouterr().out == ""
+
+
+def test_the_build_loads_nothing_that_make_site_leaves_out():
+    names = ["tools.site.build", *(f"website.{feature}.extension" for feature in FEATURES)]
+    code = f"import sys, {', '.join(names)}; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
+    assert {"matplotlib", "scipy", "torch", "transformers"} & set(loaded) == set()
