@@ -1,5 +1,7 @@
-"""Hand a feature's scripts, styles and templates to Sphinx."""
+"""Hand a feature's scripts, styles, templates and words to Sphinx."""
 
+import json
+from html import escape
 from pathlib import Path
 
 from sphinx.application import Sphinx
@@ -17,6 +19,11 @@ def add_static(app: Sphinx, folder: Path) -> None:
         app.add_css_file(style.name, priority=900)  # after the theme's
     for script in sorted(folder.glob("*.js")):
         app.add_js_file(script.name, loading_method="defer")
+
+
+def as_attribute(words: object) -> str:
+    """JSON to stand between an attribute's quotes, for a script to read."""
+    return escape(json.dumps(words, ensure_ascii=False))
 
 
 def add_templates(app: Sphinx, folder: Path) -> None:

@@ -94,12 +94,9 @@ def make_scorer(
     tokens = {key: getattr(options, key) for key in ("start_token", "literal", "turns")}
     passes = {key: getattr(options, key) for key in ("window", "stride", "batch_tokens")}
     lender = rival.tokenizer if rival and not tokenizer.chat_template else None
-    said: list[str] = []
-    with blaming(name, said):
+    with blaming_model(name):
         encoder = Encoder(tokenizer, bos=not options.no_bos, template_from=lender, **tokens)
-        scorer = Scorer(models, encoder, others=[rival.model] if rival else [], **passes)
-    show(*said, file=sys.stderr)
-    return scorer
+        return Scorer(models, encoder, others=[rival.model] if rival else [], **passes)
 
 
 def about(loaded: Loaded, options: argparse.Namespace) -> dict[str, object]:
@@ -130,12 +127,12 @@ def _measure(
 ) -> Iterator[Result]:
     said: list[list[str]] = [[] for _ in pool]
 
-    def about_document(name: str, i: int) -> Any:
-        return blaming(say("cli", "model-on", name=name, place=pool[i].place), said[i])
+    def blaming(name: str, i: int) -> Any:
+        return _blaming(say("cli", "model-on", name=name, place=pool[i].place), said[i])
 
     def encoded(name: str, scorer: Scorer) -> Iterator[Encoded]:
         for i, document in enumerate(pool):
-            with about_document(name, i):
+            with blaming(name, i):
                 ready = scorer.encoder.any(document.text, document.prompt, document.tools)
             yield ready
 
@@ -146,13 +143,22 @@ def _measure(
     for i, document in enumerate(pool):
         measured = []
         for name, run in runs:
-            with about_document(name, i):
+            with blaming(name, i):
                 measured.append(next(run))
         yield Result(document._replace(text=None, prompt=None, tools=None), measured, said[i])
 
 
 @contextmanager
-def blaming(who: str, said: list[str]) -> Iterator[None]:
+def blaming_model(name: str) -> Iterator[None]:
+    """As `_blaming`, with the warnings shown at the end."""
+    said: list[str] = []
+    with _blaming(name, said):
+        yield
+    show(*said, file=sys.stderr)
+
+
+@contextmanager
+def _blaming(who: str, said: list[str]) -> Iterator[None]:
     """Say which model and document an error or a warning is about."""
     with warnings.catch_warnings(record=True) as caught:
         warnings.filterwarnings("always", category=UserWarning)

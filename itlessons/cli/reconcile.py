@@ -2,8 +2,6 @@
 
 import argparse
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +12,7 @@ from ..text.reconciling import Job, check_windows, choose_conventions
 from ..text.scoring import progress_bar
 from .files import CommandError, read_text
 from .formats import check_prose, format_of
-from .measuring import DTYPES, blaming, versions
+from .measuring import DTYPES, blaming_model, versions
 from .models import load_model
 from .options import add_language
 from .report import JsonLines
@@ -51,7 +49,7 @@ def run(options: argparse.Namespace) -> int:
         raise CommandError(str(error)) from None
     text = _read(options)
     loaded = load_model(options.model, options.dtype, options.device, options.revision)
-    with _blaming(loaded.name):
+    with blaming_model(loaded.name):
         job = Job(loaded.model, loaded.tokenizer, text, options.window, options.convention)
     show(job.cost(), file=sys.stderr)
 
@@ -61,7 +59,7 @@ def run(options: argparse.Namespace) -> int:
         show(say("reconcile", "header"))
     rows = []
     bar = progress_bar(job.tokens_run, say("columns", "tokens"), sys.stderr.isatty())
-    with _blaming(loaded.name), bar as advance:
+    with blaming_model(loaded.name), bar as advance:
         for row in job.rows(advance):
             rows.append(row)
             if options.json:
@@ -84,11 +82,3 @@ def _read(options: argparse.Namespace) -> str:
     if not options.format:
         check_prose(path, text, options)
     return text
-
-
-@contextmanager
-def _blaming(name: str) -> Iterator[None]:
-    warnings: list[str] = []
-    with blaming(name, warnings):
-        yield
-    show(*warnings, file=sys.stderr)

@@ -82,7 +82,7 @@ class Scorer:
             if min(sizes) < self.vocabulary_size:
                 raise ValueError(say("scoring", "two-vocabularies", p=sizes[0], q=sizes[1]))
         self.contexts = Contexts.of([*self.models, *others])
-        self.repeated = self.encoder.start.ids if self.encoder.start.every_window else ()
+        self.repeated = self.encoder.start.repeated
         self.asked = window, stride
         self._windows(Encoded())  # so that a bad setting is refused at once
         if batch_tokens is None:

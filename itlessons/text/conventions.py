@@ -37,9 +37,9 @@ class Source:
 
     def __init__(self, tokenizer: Tokenizer, text: str) -> None:
         self.tokenizer, self.text, self.encoder = tokenizer, text, Encoder(tokenizer)
-        self.before, self.after = added_around(tokenizer)
+        self.before, after = added_around(tokenizer)
         self.bare = own_ids(tokenizer, text)
-        self.ids = _joined(self.before, self.bare, self.after)
+        self.ids = _joined(self.before, self.bare, after)
         self.words = sum(1 for _ in re.finditer(r"\s+", text)) + 1  # as re.split counts them
         self.bytes = len(text.encode())
 
@@ -74,10 +74,9 @@ def _joined(*parts: Array | list[int]) -> Array:
 
 def ours(source: Source, window: int) -> Iterator[Pass]:
     ids, start = source.ours, source.encoder.start
-    repeated = start.ids if start.every_window else ()
-    sizes = choose_window(window, None, reserved=len(repeated))
+    sizes = choose_window(window, None, reserved=len(start.repeated))
     for begin, first, stop in plan_windows(len(ids) - 1, *sizes):
-        yield Pass(ids, begin, max(first + 1, len(start.ids)), stop + 1, repeated)
+        yield Pass(ids, begin, max(first + 1, len(start.ids)), stop + 1, start.repeated)
 
 
 def blocks(source: Source, window: int) -> Iterator[Pass]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from .._inputs import is_tensor
 from ..advice import COLOURS, html_box
-from ..language import messages, say
+from ..language import say
 
 NOISE = 2e-5  # of a figure: float32's sums differ by this much with the batch and the processor
 ROUNDING = 0.01  # llama.cpp's 16-bit cache moved a small model's figure by up to 0.6%
@@ -137,4 +137,4 @@ class Reconciliation:
 
 def _named(row: Row, unit: str | None) -> str:
     figure = row.figures()[str(unit)]
-    return messages("units")[str(unit)].format(**row._asdict(), figure=f"{figure:.6g}")
+    return say("units", str(unit), **row._asdict(), figure=f"{figure:.6g}")

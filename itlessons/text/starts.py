@@ -16,6 +16,11 @@ class Start(NamedTuple):
     ids: tuple[int, ...] = ()
     every_window: bool = False
 
+    @property
+    def repeated(self) -> tuple[int, ...]:
+        """The ids that begin every window."""
+        return self.ids if self.every_window else ()
+
 
 def choose_start(tokenizer: Tokenizer) -> Start:
     """What stood before a document when the model was trained, as far as its tokenizer shows."""

@@ -13,6 +13,7 @@ from sphinx.transforms.post_transforms import SphinxPostTransform
 
 from itlessons.language import load_words
 
+from ..assets import as_attribute
 from . import WORDS
 from .questions import copy_exercises, copy_questions
 from .tasks import catalogue
@@ -49,7 +50,7 @@ class PlaceDrill(SphinxPostTransform):
         return (
             f'<link rel="stylesheet" href="{folder}/drill.css">'
             f'<div id="drill" data-kept data-catalogue="{folder}/tasks.json" '
-            f'data-drill-words="{escape(json.dumps(words, ensure_ascii=False))}">'
+            f'data-drill-words="{as_attribute(words)}">'
             f'<p class="practice-problem practice-unloaded">{escape(words["unloaded"])}</p></div>'
         )
 

@@ -12,6 +12,7 @@ from sphinx.util import logging
 
 from itlessons.language import load_words
 
+from ..assets import as_attribute
 from . import WORDS
 from .pool import CHAPTERS, chapter_pool
 
@@ -52,7 +53,7 @@ def _box(chapters: list[str], language: str) -> str:
     words = load_words(WORDS, language)["widget"]
     return (
         f'<div class="pencil" data-kept data-chapters="{" ".join(chapters)}" '
-        f'data-words="{escape(json.dumps(words, ensure_ascii=False))}">'
+        f'data-words="{as_attribute(words)}">'
         f"<p>{escape(words['absent'])}</p></div>"
     )
 

@@ -41,7 +41,7 @@ class Model:
 
     def _read(self, ids: Array, logits: Array, first: int, shift: bool, size: int) -> Any:
         pieces = [self.bytes_of(id) for id in ids]
-        tokens = [{"id": int(id), "label": readable(self.bytes_of(id))} for id in ids]
+        tokens = [{"id": int(id), "label": readable(pieces[t])} for t, id in enumerate(ids)]
         losses = []
         for t in range(first, len(ids)):
             row = t - 1 if shift else t

@@ -1,6 +1,5 @@
 """Load the marks' script on every page, and turn `<div id="review">` into the sitting."""
 
-import json
 import re
 from html import escape
 from pathlib import Path
@@ -14,7 +13,7 @@ from sphinx.transforms.post_transforms import SphinxPostTransform
 from itlessons.language import load_words
 
 from .. import drill, pencil
-from ..assets import add_static
+from ..assets import add_static, as_attribute
 from .questions import copy_questions, folds
 
 PAGE = "review"
@@ -54,15 +53,11 @@ class PlaceReview(SphinxPostTransform):
             '<link rel="stylesheet" href="_static/drill/drill.css">'
             '<link rel="stylesheet" href="_static/pencil/pencil.css">'
             '<div id="review" data-kept '
-            f'data-drill-words="{_attribute(load_words(drill.WORDS, language))}" '
-            f'data-pencil-words="{_attribute(load_words(pencil.WORDS, language)["widget"])}">'
+            f'data-drill-words="{as_attribute(load_words(drill.WORDS, language))}" '
+            f'data-pencil-words="{as_attribute(load_words(pencil.WORDS, language)["widget"])}">'
             '<p class="practice-problem practice-unloaded">'
             f"{escape(load_words(WORDS, language)['unloaded'])}</p></div>"
         )
-
-
-def _attribute(value: object) -> str:
-    return escape(json.dumps(value, ensure_ascii=False))
 
 
 def add_script(
@@ -72,7 +67,7 @@ def add_script(
     if not app.config.course_editors or PAGE not in app.env.found_docs:
         return
     ids = " ".join(id for ids in _ids_by_page(app.env).values() for id in ids)
-    words = _attribute(load_words(WORDS, app.config.course_edition))
+    words = as_attribute(load_words(WORDS, app.config.course_edition))
     context["metatags"] = context.get("metatags", "") + (
         f'<script type="module" src="../runtime/review.js" id="review-settings" '
         f'data-ids="{ids}" data-words="{words}"></script>'

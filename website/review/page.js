@@ -5,7 +5,7 @@ import { ankiText } from "./anki.js";
 import { showExercise, showQuestion } from "./card.js";
 import { ESSENTIALS } from "./deck.js";
 import { saveInterview, saveMark, whyUnsaved } from "./marks.js";
-import { EXERCISES, isDue, midnight, readCards } from "./schedule.js";
+import { EXERCISES, isDue, midnight, noonOf, readCards } from "./schedule.js";
 import { language, say, sayDay } from "./words.js";
 
 const NO_CARD = { id: "", shown: "", problem: "", mark: "" };
@@ -135,7 +135,7 @@ function createInterview(box) {
   return () => {
     const day = read({ kind: "interview" })[0]?.day ?? "";
     if (document.activeElement !== field) field.value = day;
-    const noon = new Date(`${day}T12:00`).getTime();
+    const noon = noonOf(day);
     if (Number.isNaN(noon)) note.textContent = say("no_interview");
     else if (noon < midnight(Date.now())) note.textContent = say("interview_over");
     else if (noon < midnight(Date.now(), 1)) note.textContent = say("interview_today");

@@ -29,10 +29,20 @@ export function midnight(time, days = 0) {
   return new Date(date.getFullYear(), date.getMonth(), date.getDate() + days).getTime();
 }
 
+/** The middle of a day such as 2027-03-01, or NaN if there is none. */
+export const noonOf = (day) => new Date(`${day}T12:00`).getTime();
+
+let replaying = null; // one mark makes the badge and the page ask at once, so they share a replay
+
 /** Each card that the reader has met: its `id`, its `last` mark, and when it is `due`. */
-export async function readCards() {
-  const scheduler = await loading;
-  const records = read();
+export function readCards() {
+  return (replaying ??= loading.then((scheduler) => {
+    replaying = null;
+    return cardsIn(read(), scheduler);
+  }));
+}
+
+function cardsIn(records, scheduler) {
   const interview = records.find(({ kind }) => kind === "interview");
   return [...QUESTIONS, ...Object.keys(EXERCISES)].flatMap((id) => {
     const marks = marksOf(id, records);
@@ -75,7 +85,7 @@ function scheduled(marks, scheduler) {
 
 /** Everything is due on the interview's eve, until it is marked that day or the next. */
 function beforeInterview(last, interview) {
-  const day = new Date(`${interview?.day}T12:00`).getTime();
+  const day = noonOf(interview?.day);
   if (Number.isNaN(day) || Date.now() >= midnight(day, 1)) return Infinity;
   const eve = midnight(day, -1);
   return last.time >= eve && last.at > interview.at ? Infinity : eve;
