@@ -77,10 +77,13 @@ class Reconciliation:
     `matches` holds the rows that give `reported`. `tokens_run` went through the model, where
     the rows one by one would have taken `tokens_alone`.
 
-    >>> from decimal import Decimal
-    >>> rows = Row("blocks", 512, 20.27, 511, ""), Row("gptq", 512, 20.41, 511, "")
-    >>> [row.convention for row in Reconciliation(rows, Decimal("20.3"), 511, 1022).matches]
-    ['blocks']
+    >>> from itlessons import reconcile
+    >>> from transformers import AutoModelForCausalLM, AutoTokenizer
+    >>> name = "distilbert/distilgpt2"
+    >>> model = AutoModelForCausalLM.from_pretrained(name, dtype="float32")
+    >>> result = reconcile(model, AutoTokenizer.from_pretrained(name), "It rained all day.")
+    >>> [row.note for row in result.rows if row.convention == "gptq"]
+    ['needs 128 tokens, and the text has 6']
     """
 
     rows: tuple[Row, ...]

@@ -40,11 +40,11 @@ def reconcile(
 ) -> Reconciliation:
     """Get the perplexity of `text` as other tools would, and name the one that gives `reported`.
 
-    The conventions are "itlessons", "blocks", "gptq", "llama.cpp", "hf-guide", "evaluate" and
-    "harness". The windows are by default the powers of two from 128 to 8192 that suit the model
-    and the text, or the largest five of those. `reported` may be a perplexity, a loss in nats or
-    bits, or bits per byte. It must agree to its last digit, so give one that ends in zero as a
-    string: "29.90".
+    The conventions are `"itlessons"`, `"blocks"`, `"gptq"`, `"llama.cpp"`, `"hf-guide"`,
+    `"evaluate"` and `"harness"`. The windows are by default the powers of two from 128 to 8192 that
+    suit the model and the text, or the largest five of those. `reported` may be a perplexity, a
+    loss in nats or bits, or bits per byte. It must agree to its last digit, so give one that ends
+    in zero as a string: `"29.90"`.
 
     `progress` prints the cost first, and each row once it is done. By default, a job of over
     20,000 tokens does.
