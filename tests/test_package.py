@@ -8,6 +8,8 @@ import pytest
 
 import itlessons
 from itlessons._inputs import require
+from itlessons.text.products import TESTED_TORCH
+from tools.book.notebooks import ROOT
 
 MODULES = [
     module.name
@@ -27,6 +29,11 @@ def test_a_missing_library_names_the_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
     with pytest.raises(ModuleNotFoundError, match=r'needs torch.*pip install "\.\[course\]"'):
         require("torch")
+
+
+def test_torchs_private_product_is_used_on_the_pinned_torch():
+    # Otherwise `text/test_products.py` would be skipped. To move the pin, time the products again.
+    assert f"\ntorch=={TESTED_TORCH}" in (ROOT / "requirements.txt").read_text(encoding="utf-8")
 
 
 @pytest.mark.slow

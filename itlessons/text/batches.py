@@ -248,9 +248,12 @@ def _batches(passes: Iterable[_Pass], budget: int, longest: int | None) -> list[
 
 
 def _predict(model: Model, inputs: Array, labels: Array) -> Targets:
-    with evaluating(model):
-        tensor = require("torch").tensor(inputs, device=device_of(model))
-        return find_targets(last_logits(model, tensor, labels.shape[1]), labels, shift=False)
+    from .products import quick_products  # it imports torch, which `import itlessons` must not
+
+    tensor = require("torch").tensor(inputs, device=device_of(model))
+    with evaluating(model), quick_products(model, labels.size):
+        logits = last_logits(model, tensor, labels.shape[1])
+    return find_targets(logits, labels, shift=False)
 
 
 def _check_finite(values: Array, offset: int, dtypes: list[str]) -> None:

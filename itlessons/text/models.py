@@ -98,14 +98,15 @@ def _forget_long_texts(model: Model) -> None:
 @contextmanager
 def evaluating(model: Model) -> Iterator[None]:
     """No dropout and no gradients. Each module gets its own mode back."""
-    modes = {module: module.training for module in model.modules()}
-    model.eval()
+    in_training = [module for module in model.modules() if module.training]
     try:
+        if in_training:
+            model.eval()
         with require("torch").no_grad():
             yield
     finally:
-        for module, training in modes.items():
-            module.training = training
+        for module in in_training:
+            module.training = True
 
 
 def device_of(model: Model) -> Any:
