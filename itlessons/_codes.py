@@ -1,13 +1,14 @@
 """Give each distinct value among the samples a number, its code, so that NumPy can count them."""
 
+import itertools
+from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from ._inputs import Array, as_array, as_list, is_missing, is_series, is_tensor, refuse_masked
-from ._labels import is_pandas
+from ._labels import is_pandas, only_text_and_integers
 
 ENOUGH_TO_REPEAT = 20  # among fewer samples, values that never repeat are no surprise
 NEARLY_ALL = 0.9
@@ -47,14 +48,14 @@ def _encode_numbers(name: str, samples: Array) -> tuple[Sequence[Hashable], Arra
 def _encode_objects(name: str, samples: list[Any]) -> tuple[Sequence[Hashable], Array]:
     if not samples:
         raise ValueError(f"{name} is empty; pass at least one sample")
+    code_of: dict[Hashable, int] = defaultdict(itertools.count().__next__)  # 0, 1, 2, ... if new
     try:
-        code_of = {value: code for code, value in enumerate(dict.fromkeys(samples))}
+        codes = np.fromiter(map(code_of.__getitem__, samples), dtype=np.intp, count=len(samples))
     except TypeError as error:
         raise TypeError(
             f"{name} holds a value that cannot be counted ({error}); use numbers, strings or tuples"
         ) from None
-    codes = np.fromiter(map(code_of.__getitem__, samples), dtype=np.intp, count=len(samples))
-    if _only_text_and_integers(list(code_of)):
+    if only_text_and_integers(list(code_of)):
         return list(code_of), codes
     if any(map(_is_boxed, code_of)):
         return _encode_objects(name, list(map(_unboxed, samples)))
@@ -75,14 +76,6 @@ def _refuse_measurements(name: str, fractions: int, count: int) -> None:
             "counting them shows only how many samples there are; "
             "put the values into bins first, for example with np.digitize"
         )
-
-
-def _only_text_and_integers(values: list[Any]) -> bool:
-    """Tokens and n-grams, the usual case, need no check one by one."""
-    types = set(map(type, values))
-    if types == {tuple}:
-        types = set(map(type, chain.from_iterable(values)))
-    return types <= {str, int}
 
 
 def _is_boxed(value: Any) -> bool:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Mapping
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -21,17 +22,29 @@ def is_pandas(value: object) -> bool:
 def labels_of(value: Any, axis: int = -1) -> Labels | None:
     """The labels along one axis, or None for a plain list, array or tensor."""
     if isinstance(value, Mapping):
-        return list(map(_comparable, value))
+        return _all_comparable(list(value))
     if not is_pandas(value):
         return None
     index = value.axes[axis]
     if index.nlevels == 1:  # one level of a MultiIndex would otherwise give tuples of one
         index = index.get_level_values(0)
-    return list(map(_comparable, index.tolist()))
+    return _all_comparable(index.tolist())
 
 
 def values_of(value: Any) -> Any:
     return list(value.values()) if isinstance(value, Mapping) else value
+
+
+def _all_comparable(labels: Labels) -> Labels:
+    return labels if only_text_and_integers(labels) else list(map(_comparable, labels))
+
+
+def only_text_and_integers(values: list[Any]) -> bool:
+    """Tokens and n-grams, the usual case, need no check one by one."""
+    types = set(map(type, values))
+    if types == {tuple}:
+        types = set(map(type, chain.from_iterable(values)))
+    return types <= {str, int}
 
 
 def _comparable(label: Hashable) -> Hashable:
@@ -90,6 +103,8 @@ def match_outcomes(names: str, p: Any, q: Any, arrays: list[Any], *, absent: flo
 
     An outcome that only one of them lists gets the value `absent` in the other.
     """
+    if is_pandas(p) and is_pandas(q) and p.axes[-1].identical(q.axes[-1]):
+        return arrays
     p_labels, q_labels = labels_of(p), labels_of(_levels_like(p, q, -1))
     if p_labels == q_labels:
         return arrays

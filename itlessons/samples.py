@@ -11,6 +11,7 @@ from ._inputs import Array, in_base, reject, warn
 from ._labels import labelled_like, pair_rows, refuse_margins
 from ._types import Weights
 
+HUGE_COUNT = 1e280  # beyond it, a total could overflow
 MAX_TABLE_CELLS = 50_000_000
 MANY_VALUES = 20
 SAMPLES_PER_CELL = 10  # with fewer, chance alone shows as more than about 0.07 bits
@@ -38,9 +39,9 @@ def normalize(counts: Weights, *, axis: int | None = None) -> Any:
     largest = weights.max(axis=axis, keepdims=True)
     peaks = largest.squeeze(axis)
     reject("the total of counts", peaks, peaks == 0, "drop what was never seen, or smooth it")
-    # Scaling by a power of two is exact, and keeps the total of huge counts finite.
-    scaled = np.ldexp(weights, -np.frexp(largest)[1])
-    return labelled_like(counts, scaled / scaled.sum(axis=axis, keepdims=True))
+    if largest.max() > HUGE_COUNT:
+        weights = weights / largest
+    return labelled_like(counts, weights / weights.sum(axis=axis, keepdims=True))
 
 
 def frequencies(samples: Iterable[Hashable]) -> dict[Any, float]:

@@ -45,6 +45,12 @@ def test_a_leading_none_is_not_a_token(kind):
     assert (score.tokens, score.perplexity) == (1, pytest.approx(4))
 
 
+def test_the_callers_logprobs_are_left_as_they_were():
+    listed, array = [None, -1.0], np.array([1e-5, -1.0])
+    assert score_logprobs(listed).total_nats == score_logprobs(array).total_nats == 1
+    assert listed == [None, -1.0] and array.tolist() == [1e-5, -1.0]
+
+
 def test_logprobs_at_the_ends_of_their_range():
     assert score_logprobs([-math.inf, -1]).perplexity == math.inf
     assert repr(score_logprobs([0.0, 1e-7]).loss) == "0.0"

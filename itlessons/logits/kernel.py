@@ -18,11 +18,19 @@ from .targets import Targets
 NUMPY_CHUNK = 2**18  # logits in the buffer
 TORCH_CHUNK = 2**21  # larger, so that waking the threads is worth it
 GPU_CHUNK = 2**24  # larger again, so that launching a kernel is worth it
+SMALL_TENSOR = 2**16  # logits: up to here, the calls cost more than the sums, and NumPy's cost less
 FARTHEST_LOGIT = 256  # beyond it, float32 may round away too much of logit * log2(e)
 THREADS = 2  # they share a chunk by rows, so its rows are a multiple of this
 # A view of neighbouring rows is cheaper than copying a full chunk, unless it is very short.
 SHORTEST_VIEW_ROWS = 4
 SHORTEST_VIEW_SHARE = 1 / 8  # of a chunk
+
+
+def small_as_numpy(targets: Targets) -> Targets:
+    logits = targets.logits
+    if is_tensor(logits) and logits.is_cpu and logits.numel() <= SMALL_TENSOR:
+        return Targets(as_array("logits", logits), targets.positions, targets.tokens)
+    return targets
 
 
 def token_nats(targets: Targets) -> Array:

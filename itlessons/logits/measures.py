@@ -27,9 +27,9 @@ def entropy_from_logits(logits: ArrayLike, *, base: float = 2) -> float | Array:
     """
     logits = _as_rows("logits", logits)
     parts = []
-    for log_p in _log_probabilities("logits", _every_row(logits)):
-        terms = _library(log_p).exp(log_p) * -log_p.clip(min=-1e300)  # so that 0 log 0 is 0
-        parts.append(as_array("entropy", terms.sum(-1)))
+    for p, log_p in _softmaxes("logits", _every_row(logits)):
+        p *= log_p.clip(min=-1e300)  # so that 0 log 0 is 0
+        parts.append(-as_array("entropy", p.sum(-1)))
     return in_base(np.concatenate([[], *parts]).reshape(logits.shape[:-1]), base)
 
 
@@ -61,28 +61,32 @@ def row_kl(p: Targets, q: Targets) -> Array:
     """KL(p || q) in nats, for each pair of scored rows."""
     parts = []
     on_gpu = _is_on_gpu(p.logits) and _is_on_gpu(q.logits) and p.logits.device == q.logits.device
-    both = _log_probabilities("p_logits", p, on_gpu), _log_probabilities("q_logits", q, on_gpu)
-    for log_p, log_q in zip(*both, strict=True):
+    both = _softmaxes("p_logits", p, on_gpu), _softmaxes("q_logits", q, on_gpu)
+    for (terms, log_p), (_, log_q) in zip(*both, strict=True):
         with np.errstate(invalid="ignore"):
-            terms = _library(log_p).exp(log_p) * (log_p - log_q)
+            terms *= log_p - log_q  # p (log p - log q)
         terms[log_q == -math.inf] = math.inf
         terms[log_p == -math.inf] = 0
         parts.append(as_array("KL", terms.sum(-1)))
     return np.concatenate([[], *parts])
 
 
-def _log_probabilities(name: str, rows: Targets, may_use_gpu: bool = True) -> Iterator[Any]:
-    """The log-softmax of the rows in float64, as chunks (n, V) of a NumPy array or a GPU tensor."""
+def _softmaxes(name: str, rows: Targets, may_use_gpu: bool = True) -> Iterator[tuple[Any, Any]]:
+    """The rows' softmax and its log in float64, as chunks (n, V) of NumPy arrays or GPU tensors."""
     on_gpu = may_use_gpu and _is_on_gpu(rows.logits)
     count = max(1, (GPU_CHUNK if on_gpu else NUMPY_CHUNK) // rows.logits.shape[-1])
     for part, chunk in chunks(rows, rows.coordinates, count):
-        z = chunk.double() if on_gpu else as_array(name, chunk).astype(np.float64)
-        library = _library(z)
+        z = chunk.double().clone() if on_gpu else as_array(name, chunk).astype(np.float64)
+        library = require("torch") if on_gpu else np
         peaks = library.amax(z, -1)
         if (broken := ~np.isfinite(as_array(name, peaks))).any():
             raise ValueError(describe_broken_row(rows, part.start + int(broken.argmax()), name))
-        z = z - peaks[:, None]
-        yield z - library.log(library.exp(z).sum(-1))[:, None]
+        z -= peaks[:, None]
+        p = library.exp(z)
+        sums = p.sum(-1)[:, None]
+        p /= sums
+        z -= library.log(sums)
+        yield p, z
 
 
 def _as_rows(name: str, logits: ArrayLike) -> Any:
@@ -100,7 +104,3 @@ def _every_row(logits: Array | Tensor) -> Targets:
 
 def _is_on_gpu(logits: Any) -> bool:
     return is_tensor(logits) and logits.is_cuda  # Apple's has no float64
-
-
-def _library(array: Any) -> Any:
-    return require("torch") if is_tensor(array) else np

@@ -1,5 +1,6 @@
 """From logits or log-probabilities to a `Score`."""
 
+import operator
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -8,8 +9,9 @@ from numpy.typing import ArrayLike
 
 from .._distributions import SUM_TOLERANCE_16_BIT, lost_to_rounding
 from .._inputs import as_array, as_list, is_missing, is_series, is_tensor, reject
+from .._labels import is_pandas
 from ..score import Score
-from .kernel import token_nats
+from .kernel import small_as_numpy, token_nats
 from .targets import IGNORE, Targets, find_targets
 
 ROUNDING = 1e-4  # APIs report a near-certain token's log-probability a little above 0
@@ -55,6 +57,7 @@ def score_logits(
     targets = find_targets(
         logits, labels, shift=shift, attention_mask=attention_mask, ignore_index=ignore_index
     )
+    targets = small_as_numpy(targets)
     refuse_probabilities(targets)
     # Steps 3 and 4, log-softmax and pick, a few rows at a time.
     nats = token_nats(targets)  # (N,)
@@ -100,37 +103,55 @@ def score_logprobs(logprobs: Iterable[object]) -> Score:
     >>> score.tokens, round(score.perplexity, 6)
     (2, 4.0)
     """
-    skipped = 0
-    is_numeric = is_tensor(logprobs) or (
-        isinstance(logprobs, np.ndarray) and logprobs.dtype != object
-    )
-    if is_series(logprobs) and not is_numeric and getattr(logprobs, "ndim", 1) == 1:
+    skipped = False
+    if is_series(logprobs) and getattr(logprobs, "ndim", 1) == 1 and not _are_numbers(logprobs):
         stores_none_as_nan = hasattr(logprobs, "isna")  # a data frame's column
-        logprobs = [
-            entry if type(entry) is float else _own_logprob(i, entry)
-            for i, entry in enumerate(as_list("logprobs", logprobs))
-        ]
-        if logprobs and (logprobs[0] is None or stores_none_as_nan and is_missing(logprobs[0])):
-            logprobs[0], skipped = 0.0, 1
-    values = as_array("logprobs", logprobs).astype(np.float64)
+        logprobs, skipped = _from_entries(as_list("logprobs", logprobs), stores_none_as_nan)
+    values = as_array("logprobs", logprobs).astype(np.float64, copy=False)
     if values.ndim != 1:
         raise ValueError(f"logprobs has shape {values.shape}; pass a flat list, one per token")
-    for bad, remedy in [
-        (np.isnan(values), "mend what produced it, as dropping it would flatter the model"),
-        (values > ROUNDING, "ln p is at most 0: take the log of probabilities, negate losses"),
-        (values == PLACEHOLDER, "that is an API's placeholder: ask for this token's real value"),
-    ]:
-        reject("logprobs", values, bad, remedy)
-    return Score(-float(np.minimum(values, 0).sum()), len(values) - skipped)
+    if len(values) and not PLACEHOLDER < values.min() <= values.max() <= 0:
+        for bad, remedy in [
+            (np.isnan(values), "mend what produced it, as dropping it would flatter the model"),
+            (values > ROUNDING, "ln p is at most 0: take the log of probabilities, negate losses"),
+            (
+                values == PLACEHOLDER,
+                "that is an API's placeholder: ask for this token's real value",
+            ),
+        ]:
+            reject("logprobs", values, bad, remedy)
+        values = np.minimum(values, 0)
+    return Score(-float(values.sum()), len(values) - skipped)
+
+
+def _are_numbers(logprobs: Any) -> bool:
+    """Whether its type alone says that it holds no None, and no API's entries."""
+    if is_pandas(logprobs):
+        return logprobs.dtype.kind == "f" and not logprobs.hasnans
+    return is_tensor(logprobs) or (isinstance(logprobs, np.ndarray) and logprobs.dtype != object)
+
+
+def _from_entries(entries: list[Any], nan_means_none: bool) -> tuple[Any, bool]:
+    """Each entry's number, and whether the first had none. That one is given as 0."""
+    first = _own_logprob(0, entries[0]) if entries else 0.0
+    skipped = first is None or (nan_means_none and is_missing(first))
+    if skipped:
+        entries[0] = 0.0
+    if operator.countOf(map(type, entries), float) == len(entries):
+        return np.fromiter(entries, np.float64, len(entries)), skipped
+    return [
+        e if isinstance(e, float) else _own_logprob(i, e) for i, e in enumerate(entries)
+    ], skipped
 
 
 def _own_logprob(i: int, entry: Any) -> Any:
-    if isinstance(entry, Mapping) and "logprob" not in entry:
+    is_mapping = type(entry) is dict or isinstance(entry, Mapping)  # the first test is quicker
+    if is_mapping and "logprob" not in entry:
         raise TypeError(
             f'logprobs[{i}] is a mapping with no "logprob": {entry!r:.60}. If it lists candidate '
             "tokens, as vLLM's do, pick each token's own value: entry[token_id]"
         )
-    value = entry["logprob"] if isinstance(entry, Mapping) else getattr(entry, "logprob", entry)
+    value = entry["logprob"] if is_mapping else getattr(entry, "logprob", entry)
     if value is None and i > 0:
         raise ValueError(
             f"logprobs[{i}] is None, but only the first token may lack a value; "

@@ -33,6 +33,7 @@ def test_the_way_for_a_gpu_gives_the_same(monkeypatch):
     assert entropy_from_logits(p) == pytest.approx(expected[0])
     assert kl_from_logits(p, q) == pytest.approx(expected[1])
     assert kl_from_logits(p, q.numpy()) == pytest.approx(expected[1])
+    assert p[1].tolist() == P[1, 1:].tolist()  # the work is done on a copy
 
 
 @pytest.mark.parametrize(

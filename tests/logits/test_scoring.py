@@ -35,6 +35,14 @@ def kind(request):
     return KINDS[request.param]
 
 
+@pytest.fixture(autouse=True, scope="module", params=["small tensors in NumPy", "all in torch"])
+def either_kernel(request):
+    with pytest.MonkeyPatch.context() as patch:
+        if request.param == "all in torch":
+            patch.setattr(kernel, "SMALL_TENSOR", -1)
+        yield
+
+
 def close(value):
     return pytest.approx(value, rel=1e-5)
 
