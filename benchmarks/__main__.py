@@ -1,12 +1,12 @@
 import argparse
 import os
-import platform
 from importlib.metadata import version
 
 import torch
 
 from . import (
     accuracy,
+    calls,
     chance,
     checker,
     conventions,
@@ -21,6 +21,7 @@ from . import (
 
 SUITES = {
     "accuracy": accuracy.run,
+    "calls": calls.run,
     "chance": chance.run,
     "checker": checker.run,
     "page": page.run,
@@ -53,7 +54,11 @@ def main() -> None:
         "transformers",
     )
     chosen = parser.parse_args().only
-    print(f"{platform.machine()}, {os.cpu_count()} cores, {torch.get_num_threads()} torch threads")
+    name, vectors = (
+        torch.cpu.get_capabilities()["cpu_name"],
+        torch.backends.cpu.get_cpu_capability(),
+    )
+    print(f"{name} with {vectors}, {os.cpu_count()} cores, {torch.get_num_threads()} torch threads")
     print(", ".join(f"{name} {version(name)}" for name in libraries))
     for name in chosen:
         SUITES[name]()

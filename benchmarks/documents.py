@@ -2,22 +2,25 @@
 
 import os
 import re
-import time
 from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 import torch
 import torch.nn.functional as F
+from transformers.pytorch_utils import Conv1D
 
-from itlessons import score_text, score_texts, story
+from itlessons import score_texts, story
 from itlessons._inputs import require
+from itlessons.text import products
 
 from .measure import Job, medians, print_table, seconds_and_memory
 from .text import MODEL, load
 
+MODELS = (MODEL, "HuggingFaceTB/SmolLM2-135M")
 COUNT = 200
 HARNESS_BATCHES = (4, 8, 16, 32)
 
@@ -53,35 +56,45 @@ def ours(model: Any, tokenizer: Any, texts: Any, **settings: Any) -> list[float]
 
 
 def run_speed() -> None:
-    model, tokenizer = load()
+    for name in MODELS:
+        _time_model(name)
+
+
+def _time_model(name: str) -> None:
+    model, tokenizer = load(name)
     texts = sentences()[:COUNT]
+    score = partial(ours, model, tokenizer, texts)
     jobs: dict[str, Job] = {
-        "score_texts": partial(ours, model, tokenizer, texts),
-        "a loop over score_text": lambda: [score_text(model, tokenizer, text) for text in texts],
+        "score_texts": score,
+        "score_texts, with torch's own products": patch.object(products, "TESTED_TORCH", "no")(
+            score
+        ),
         "a plain loop, 16 of like length": partial(plain_loop, model, tokenizer, texts),
     }
+    asked = [("", text) for text in texts]
     for size in HARNESS_BATCHES:
-        for method, context in [("loglikelihood_rolling", []), ("loglikelihood", [""])]:
-            asked = [(*context, text) for text in texts]
-            jobs[f"{method}, {size}"] = harness(model, tokenizer, method, asked, batch_size=size)
-    seconds = medians(jobs, rounds=3)
+        job = harness(model, tokenizer, "loglikelihood", asked, batch_size=size)
+        jobs[f"the harness's loglikelihood, {size}"] = job
+    ours(model, tokenizer, ["Read the weights in first."])
+    seconds = medians(jobs, rounds=3, warm_up=False)
+    tokens, rate = sum(map(len, tokenizer(texts).input_ids)), best_rate()
+    floor = tokens * operations_per_token(model) / rate
+    seconds[f"the linear layers alone, if at the best rate, {rate / 1e9:.0f} GFLOP/s"] = floor
     rows = [[k, f"{v:.1f}", f"{v / seconds['score_texts']:.2f}"] for k, v in seconds.items()]
-    tokens = sum(map(len, tokenizer(texts).input_ids))
-    print_table(
-        f"{COUNT} sentences ({tokens:,} tokens), {MODEL}", ["", "seconds", "relative"], rows
-    )
-    _print_forward_share(model, jobs["score_texts"], tokens)
+    print_table(f"{COUNT} sentences ({tokens:,} tokens), {name}", ["", "seconds", "relative"], rows)
 
 
-def _print_forward_share(model: Any, job: Job, tokens: int) -> None:
-    clock: list[float] = []
-    fed: list[int] = []
-    model.register_forward_pre_hook(lambda *_: clock.append(-time.perf_counter()))
-    model.register_forward_hook(lambda *_: clock.append(time.perf_counter()))
-    model.register_forward_hook(lambda _, __, out: fed.append(out.logits.shape[:2].numel()))
-    whole = medians({"": job}, rounds=1, warm_up=False)[""]
-    print(f"\nIn the model's forward: {sum(clock) / whole:.0%} of score_texts' time.")
-    print(f"Padding: {1 - tokens / sum(fed):.0%} of its inputs.")
+def operations_per_token(model: Any) -> int:
+    """One multiplication and one addition for each weight of a linear layer."""
+    layers = (each for each in model.modules() if isinstance(each, torch.nn.Linear | Conv1D))
+    return 2 * sum(layer.weight.numel() for layer in layers)
+
+
+def best_rate(side: int = 2048) -> float:
+    """Float32 operations a second in a large square product, by the faster of MKL and oneDNN."""
+    x = torch.randn(side, side)
+    jobs = {"MKL": partial(F.linear, x, x), "oneDNN": partial(F.linear, x.to_mkldnn(), x)}
+    return 2 * side**3 / min(medians(jobs).values())
 
 
 def run_values() -> None:

@@ -1,6 +1,7 @@
-"""How long a reader of the site waits for a verdict, or for the model. Needs Chromium."""
+"""How long a reader of the site waits for a verdict, the model or the review. Needs Chromium."""
 
 import os
+import re
 import shutil
 import statistics
 import time
@@ -11,6 +12,7 @@ from threading import Thread
 from playwright.sync_api import Locator, Page, sync_playwright
 
 from itlessons import story
+from tools.book.notebooks import ROOT
 from tools.site.build import build_site
 from tools.site.serve import open_server
 
@@ -39,6 +41,18 @@ TIME_READING = """(box, text) => new Promise(resolve => {
     }).observe(reading, { attributes: true });
 })"""
 
+# Spread over the last hundred days, with one in five missed.
+STORE_MARKS = """([ids, count]) => {
+    localStorage.clear();
+    for (let i = 0; i < count; i++) {
+        const exercise = `review/${ids[i % ids.length]}`;
+        const at = Math.round(Date.now() - (101 - (100 * i) / count) * 86400000);
+        const mark = { kind: "mark", exercise, at, time: at, knew: i % 5 > 0 };
+        localStorage.setItem(`itlessons:v2:${exercise}:${i}`, JSON.stringify(mark));
+    }
+}"""
+LESSONS = sorted((ROOT / "book/en").glob("*.ipynb"))
+
 
 def time_playground(page: Page) -> None:
     box = page.locator("#playground")
@@ -52,6 +66,25 @@ def time_playground(page: Page) -> None:
         tokens, seconds = zip(*(box.evaluate(TIME_READING, text) for text in texts), strict=True)
         rows.append([f"{statistics.median(tokens)} tokens", f"{statistics.median(seconds):.2f}"])
     print_table("Seconds to a perplexity in the playground", ["text", "median"], rows)
+
+
+def time_review(page: Page, address: str) -> None:
+    rows = []
+    ids = re.findall(r'<details id=\\"(q-[\w-]+)', "".join(map(Path.read_text, LESSONS)))
+    page.goto(address)
+    for count in (0, 500, 10_000):
+        page.evaluate(STORE_MARKS, [ids, count])
+        session = page.context.new_cdp_session(page)
+        seconds = []
+        for _ in range(5):
+            session.send("Network.clearBrowserCache")
+            started = time.perf_counter()
+            page.goto(address, wait_until="commit")
+            page.locator(".review-card button").first.wait_for()
+            seconds.append(time.perf_counter() - started)
+        rows.append([f"{count:,}", f"{statistics.median(seconds):.2f}"])
+    page.evaluate("localStorage.clear()")
+    print_table("Seconds to the review's first card", ["stored marks", "median"], rows)
 
 
 def seconds_to_verdict(box: Locator, code: str) -> float:
@@ -88,6 +121,7 @@ def run() -> None:
         page = playwright.chromium.launch(executable_path=chromium).new_page()
         page.goto(f"http://127.0.0.1:{server.server_port}/en/playground.html")
         time_playground(page)
+        time_review(page, f"http://127.0.0.1:{server.server_port}/en/review.html")
         for chapter in sorted(site.glob("en/[0-9]*.html")):
             if "data-name=" in chapter.read_text(encoding="utf-8"):
                 page.goto(f"http://127.0.0.1:{server.server_port}/en/{chapter.name}")
