@@ -166,7 +166,7 @@ def test_surprisal_of_a_rounded_one_a_fraction_and_a_mapping():
     ],
 )
 def test_logprobs_as_an_api_or_a_column_holds_them(kind):
-    assert it.score_logprobs(kind(LOGPROBS)).perplexity == pytest.approx(4)
+    assert it.score_logprobs(kind([0.0, *LOGPROBS])).total_nats == pytest.approx(-sum(LOGPROBS))
     score = it.score_logprobs(kind([None, *LOGPROBS]))
     assert (score.perplexity, score.tokens) == (pytest.approx(4), 2)
     with pytest.raises((ValueError, TypeError), match=r"logprobs\[2\] is (None|nan)|<NA>"):
