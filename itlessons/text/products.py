@@ -1,8 +1,8 @@
 """Quicker matrix products for a model's linear layers, on an AMD processor.
 
-torch multiplies with Intel's MKL, which leaves AMD's AVX-512 unused, and is slow there on a few
-rows and on a layer as wide as a vocabulary. oneDNN also ships in torch. The choice follows fixed
-rules, and no stopwatch, so that one machine always gives the same digits.
+torch multiplies with Intel's MKL, which leaves AMD's AVX-512 unused, so where there is AVX-512 we
+use oneDNN, which also ships in torch. A layer as wide as a vocabulary is done in slices by either.
+The choice follows fixed rules, and no stopwatch, so that one machine always gives the same digits.
 """
 
 from contextlib import AbstractContextManager, nullcontext
@@ -19,19 +19,19 @@ from .models import vocabulary_size
 
 # oneDNN's public call copies weights, and is slow. The private one may change in any release.
 TESTED_TORCH = "2.13."
-# Taking every call through Python pays for a wide model, or for a large block of logits.
-WIDE_MODEL, MANY_LOGITS = 512, 2**23
+# Taking every call through Python pays for many logits, or for a wide model under oneDNN.
+WIDE_MODEL, MANY_LOGITS = 512, 10**7
 LEAST_WORK = 2**20  # multiplications: oneDNN is slower to start
 WIDE_LAYER, SLICE = 16_384, 2048  # outputs: a wider layer is done in slices that fit the cache
-FEW_ROWS, FEW_ROWS_IF_WIDE = 48, 256  # up to here, oneDNN wins even without AVX-512
 
 
 def quick_products(model: Model, outputs: int) -> AbstractContextManager[Any]:
     """A context for one pass that gives `outputs` rows of logits. It holds in this thread alone."""
     width = getattr(model.config.get_text_config(), "hidden_size", 0)
-    is_large = width >= WIDE_MODEL or outputs * vocabulary_size(model) >= MANY_LOGITS
-    if is_large and model.device.type == "cpu" and model.dtype == torch.float32 and _mkl_on_amd():
-        return QuickProducts(has_avx512=torch.backends.cpu.get_cpu_capability() == "AVX512")
+    has_avx512 = torch.backends.cpu.get_cpu_capability() == "AVX512"
+    pays = outputs * vocabulary_size(model) >= MANY_LOGITS or (has_avx512 and width >= WIDE_MODEL)
+    if pays and model.device.type == "cpu" and model.dtype == torch.float32 and _mkl_on_amd():
+        return QuickProducts(has_avx512)
     return nullcontext()
 
 
@@ -63,10 +63,9 @@ class QuickProducts(TorchFunctionMode):
 
     def linear(self, x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
         """As `F.linear`: x (..., K) and weight (N, K), with bias (N,), give (..., N)."""
-        rows, is_wide = x.shape[:-1].numel(), len(weight) > WIDE_LAYER and weight.is_contiguous()
-        onednn_wins = self.has_avx512 or rows <= (FEW_ROWS_IF_WIDE if is_wide else FEW_ROWS)
-        product = _onednn if onednn_wins and rows * weight.numel() >= LEAST_WORK else F.linear
-        if not is_wide or rows <= FEW_ROWS:
+        work = x.shape[:-1].numel() * weight.numel()
+        product = _onednn if self.has_avx512 and work >= LEAST_WORK else F.linear
+        if len(weight) <= WIDE_LAYER or not weight.is_contiguous():
             return product(x, weight, bias)
         # NumPy asks Linux for huge pages, which spares thousands of page faults.
         output = torch.from_numpy(np.empty((*x.shape[:-1], len(weight)), np.float32))

@@ -32,7 +32,7 @@ def processor(monkeypatch, *, amd=True, vectors="AVX512"):
 def taken(monkeypatch):
     """A tiny model counts as large, on AMD with AVX-512. Gives the weights that oneDNN was sent."""
     processor(monkeypatch)
-    limits = {"WIDE_MODEL": 0, "LEAST_WORK": 0, "WIDE_LAYER": 200, "SLICE": 100, "FEW_ROWS": 4}
+    limits = {"WIDE_MODEL": 0, "LEAST_WORK": 0, "WIDE_LAYER": 200, "SLICE": 100}
     for name, value in limits.items():
         monkeypatch.setattr(products, name, value)
     weights, real = [], products._onednn
@@ -48,6 +48,7 @@ def is_on():
 @pytest.mark.parametrize("kind", ["gpt2", "llama", "gpt_neox", "phi", "mixtral", "bloom"])
 def test_the_scores_are_those_of_a_plain_pass(taken, monkeypatch, kind, vectors):
     processor(monkeypatch, vectors=vectors)
+    monkeypatch.setattr(products, "MANY_LOGITS", 0)
     model = tiny_model(kind)
     for name, parameter in model.named_parameters():
         if name.endswith("bias"):
@@ -56,8 +57,10 @@ def test_the_scores_are_those_of_a_plain_pass(taken, monkeypatch, kind, vectors)
     expected = nats_after(model, [BOS], IDS)
     assert score.token_nats == pytest.approx(expected, abs=1e-4)
     assert score.total_nats == pytest.approx(sum(expected), rel=1e-6)
-    assert [len(weight) for weight in taken[-3:]] == [100, 100, 58]
-    assert (len(taken) > 3) == (vectors == "AVX512")
+    if vectors == "AVX512":
+        assert len(taken) > 3 and [len(weight) for weight in taken[-3:]] == [100, 100, 58]
+    else:
+        assert taken == []
 
 
 def test_the_weights_are_read_where_they_lie_and_left_as_they_were(taken):
@@ -163,6 +166,8 @@ def test_it_is_chosen_only_for_a_large_job_on_the_cpu(monkeypatch):
     processor(monkeypatch)
     assert is_chosen() and is_chosen(width=128, outputs=500)
     assert not is_chosen(width=128) and not is_chosen(device="cuda")
+    processor(monkeypatch, vectors="AVX2")
+    assert is_chosen(outputs=500) and not is_chosen()
 
 
 @pytest.mark.parametrize(
