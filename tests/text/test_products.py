@@ -32,7 +32,7 @@ def processor(monkeypatch, *, amd=True, vectors="AVX512"):
 def taken(monkeypatch):
     """A tiny model counts as large, on AMD with AVX-512. Gives the weights that oneDNN was sent."""
     processor(monkeypatch)
-    limits = {"WIDE_MODEL": 0, "LEAST_WORK": 0, "WIDE_LAYER": 200, "SLICE": 100}
+    limits = {"MANY_LOGITS": 0, "LEAST_WORK": 0, "WIDE_LAYER": 200, "SLICE": 100}
     for name, value in limits.items():
         monkeypatch.setattr(products, name, value)
     weights, real = [], products._onednn
@@ -48,7 +48,6 @@ def is_on():
 @pytest.mark.parametrize("kind", ["gpt2", "llama", "gpt_neox", "phi", "mixtral", "bloom"])
 def test_the_scores_are_those_of_a_plain_pass(taken, monkeypatch, kind, vectors):
     processor(monkeypatch, vectors=vectors)
-    monkeypatch.setattr(products, "MANY_LOGITS", 0)
     model = tiny_model(kind)
     for name, parameter in model.named_parameters():
         if name.endswith("bias"):
@@ -61,6 +60,14 @@ def test_the_scores_are_those_of_a_plain_pass(taken, monkeypatch, kind, vectors)
         assert len(taken) > 3 and [len(weight) for weight in taken[-3:]] == [100, 100, 58]
     else:
         assert taken == []
+
+
+def test_without_avx512_a_wide_layer_is_still_sliced(taken, monkeypatch):
+    widths, real = [], F.linear
+    monkeypatch.setattr(F, "linear", lambda x, w, b: widths.append(len(w)) or real(x, w, b))
+    given = torch.randn(5, 4), torch.randn(258, 4), torch.randn(258)
+    torch.testing.assert_close(QuickProducts(has_avx512=False).linear(*given), real(*given))
+    assert widths == [100, 100, 58] and taken == []
 
 
 def test_the_weights_are_read_where_they_lie_and_left_as_they_were(taken):
